@@ -66,8 +66,9 @@ def update() -> int:
 
 def parse(argv: "list[str]") -> "tuple[argparse.Namespace, list[str]]":
     """Our own arguments, and the options to pass on."""
-    from tools.language import _
+    from tools.language import _, language
 
+    language.translate_argparse()
     parser = argparse.ArgumentParser(
         usage="python start.py [lab | grade | test | setup | update] [OPTIONS]",
         description=_(

@@ -12,6 +12,7 @@ from cbow_course.grading.judge import Course
 from cbow_course.language import _
 from cbow_course.support.errors import BadInput
 from cbow_course.support.packages import require
+from cbow_course.support.sections import ids_in
 
 HERE = Path(__file__).parent
 DIRECTIVE = re.compile(r"^# exercise: (\w+)$", re.M)
@@ -62,15 +63,10 @@ def lessons() -> tuple[Lesson, ...]:
     return tuple(found)
 
 
-def anchor(heading: str) -> str:
-    """The id of a section's first cell. Its English heading names it in every language."""
-    return "-".join(["section", *re.findall(r"[a-z0-9]+", heading.lower())])[:64]
-
-
 def link_to(number: str, heading: str) -> str:
     """A section's address in a learner's folder."""
     notebook = next(lesson.notebook for lesson in lessons() if lesson.number == number)
-    return f"{notebook}#cell-id={anchor(heading)}"
+    return f"{notebook}#cell-id=section-{ids_in(number)[heading]}"
 
 
 def lesson_of(name: str) -> Lesson:

@@ -21,7 +21,7 @@ from cbow_course.commands import (
     train,
     update,
 )
-from cbow_course.language import _, current, of_folder, speaking
+from cbow_course.language import _, current, of_folder, speaking, translate_argparse
 from cbow_course.support.errors import BadInput
 from cbow_course.support.os_errors import explain
 
@@ -31,6 +31,7 @@ COMMANDS = (init, lab, grade, update, reset, doctor, train, similar, analogy, ev
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack ✓ or Chinese
+    translate_argparse()
     parser = argparse.ArgumentParser(prog="cbow", description=_("A course on word2vec's CBOW model."))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for module in COMMANDS:

@@ -3,6 +3,7 @@
 It needs only the standard library.
 """
 
+import argparse
 import gettext
 import json
 import os
@@ -27,6 +28,11 @@ def _(message: str) -> str:
     return _catalog(current()).gettext(message) if message else message
 
 
+def heading_in(lesson: str, heading: str) -> str:
+    """As that lesson's own translation has it."""
+    return _catalog(current()).pgettext(lesson, heading)
+
+
 def N_(message: str) -> str:
     """Mark a constant for translation. Where it is used, it goes through `_`."""
     return message
@@ -43,6 +49,30 @@ def speaking(language: str) -> Iterator[None]:
         yield
     finally:
         _chosen.reset(token)
+
+
+def translate_argparse() -> None:
+    """It looks its own words up with gettext, but Python comes with no translations of them."""
+    vars(argparse)["_"] = _
+
+
+ARGPARSE_WORDS = (
+    N_("usage: "),
+    N_("positional arguments"),
+    N_("options"),
+    N_("show this help message and exit"),
+    N_("%(prog)s: error: %(message)s\n"),
+    N_("argument %(argument_name)s: %(message)s"),
+    N_("the following arguments are required: %s"),
+    N_("unrecognized arguments: %s"),
+    N_("expected one argument"),
+    N_("expected at least one argument"),
+    N_("not allowed with argument %s"),
+    N_("ignored explicit argument %r"),
+    N_("ambiguous option: %(option)s could match %(matches)s"),
+    N_("invalid %(type)s value: %(value)r"),
+    N_("invalid choice: %(value)r (choose from %(choices)s)"),
+)
 
 
 def of_notebook(notebook: Any) -> str:

@@ -19,11 +19,12 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 from cbow_course.authoring.generate import generate
-from cbow_course.authoring.texts import catalog_file
+from cbow_course.authoring.texts import catalog_file, translator
 from cbow_course.catalog import HERE, Lesson, exercise, lessons
 from cbow_course.cli import COMMANDS
 from cbow_course.grading.trial import cases_of
 from cbow_course.language import ENGLISH, LANGUAGES, LOCALE, speaking
+from cbow_course.support.sections import HEADING
 
 OTHERS = [language for language in LANGUAGES if language != ENGLISH]
 PAGES = ("learners.md", "errata.md")
@@ -49,13 +50,13 @@ def in_checks(lesson: Lesson) -> Iterator[str]:
     """What an exercise declares needs no mark: the grader translates it where it shows it."""
     yield lesson.title
     for each in map(exercise, lesson.exercises):
-        yield from (*each.hints, each.reread[1])
+        yield from each.hints
         for output in each.outputs:
             yield from (output.name, output.alone)
         for trait in (trait for case, _ in cases_of(each, 0) for trait in case.traits):
             yield from (trait.when, trait.cause)
         for mistake in each.mistakes:
-            yield from (mistake.symptom, mistake.cause, mistake.reread[1])
+            yield from (mistake.symptom, mistake.cause)
 
 
 def in_source() -> Iterator[str]:
@@ -84,7 +85,16 @@ def read(file: Path, language: str) -> Catalog:
     return read_po(io.BytesIO(file.read_bytes() if file.exists() else b""), locale=LANGUAGES[language])
 
 
-def compiled(catalog: Catalog) -> bytes:
+def compiled(language: str) -> bytes:
+    """The messages, and the headings that cards quote, which are translated in their lessons alone."""
+    catalog = read(messages_file(language), language)
+    for lesson in lessons():
+        with speaking(language):
+            translate = translator(lesson)
+        for found in HEADING.finditer(lesson.source.read_text(encoding="utf-8")):
+            if found["id"]:
+                translation = translate(found[0].removesuffix(found["mark"])).lstrip("# ")
+                catalog.add(found["heading"], translation, context=lesson.number)
     write_mo(data := io.BytesIO(), catalog)
     return data.getvalue()
 
@@ -106,7 +116,7 @@ def save(catalog: Catalog, file: Path) -> None:
     write_po(data := io.BytesIO(), catalog, width=0, ignore_obsolete=True)
     file.write_bytes(data.getvalue())
     if file.stem == "messages":
-        file.with_suffix(".mo").write_bytes(compiled(read(file, file.parents[1].name)))
+        file.with_suffix(".mo").write_bytes(compiled(file.parents[1].name))
 
 
 def fixed_parts(text: str) -> dict[str, object]:
@@ -153,8 +163,8 @@ def problems(file: Path, language: str, ids: Iterable[str]) -> Iterator[str]:
             else faults(id, str(message.string or "") if message else "")
         ):
             yield f"{file.name}: {fault}: {id[:80]!r}"
-    if file.stem == "messages" and file.with_suffix(".mo").read_bytes() != compiled(catalog):
-        yield f"{file.name} has changed since it was compiled."
+    if file.stem == "messages" and file.with_suffix(".mo").read_bytes() != compiled(language):
+        yield f"{file.name}, or a heading, has changed since it was compiled."
 
 
 def old_pages(language: str) -> Iterator[str]:

@@ -11,21 +11,22 @@ from typing import Any
 import jupytext
 import nbformat
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from cbow_course.authoring import sources
 from cbow_course.authoring.texts import Translate, in_code, in_prose, translator
-from cbow_course.catalog import DIRECTIVE, Lesson, anchor
+from cbow_course.catalog import DIRECTIVE, Lesson
 from cbow_course.grading.notebook_file import FORMAT
 from cbow_course.language import ENGLISH, _, current
 from cbow_course.support.files import replacing
+from cbow_course.support.sections import HEADING
 
 METADATA = {
     "cbow_course": {"format": FORMAT},
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
-HEADING = re.compile(r"##+ (.*)")
+QUOTE = re.compile(r"# quote: (\w+) from (\S+)")
 SPOILER = "<details><summary>Open after you have tried</summary>"
 
 
@@ -40,8 +41,16 @@ def generate(lesson: Lesson, solved: bool = False, translate: Translate | None =
         if cell.cell_type == "code" and (directive := DIRECTIVE.fullmatch(cell.source.strip())):
             cells += exercise_cells(directive[1], solved, translate)
             continue
-        heading = HEADING.match(cell.source) if cell.cell_type == "markdown" else None
-        seen[key := anchor(heading[1]) if heading else cell.source] += 1
+        if cell.cell_type == "code" and (quote := QUOTE.fullmatch(cell.source.strip())):
+            code = in_code(sources.definition(*quote.groups()), translate, strings=False)
+            cells.append(new_markdown_cell(f"```python\n{code}```", id=f"quote-{quote[1]}"))
+            continue
+        key, heading = cell.source, cell.cell_type == "markdown" and HEADING.match(cell.source)
+        if heading:
+            words = "-".join(re.findall(r"[a-z0-9]+", heading["heading"].lower()))
+            key = f"section-{heading['id'] or words}"[:64]
+            cell.source = cell.source.replace(heading["mark"] or "", "")
+        seen[key] += 1
         cell.id = key if heading and seen[key] == 1 else cell_id(cell.source, seen[key])
         cell.metadata = {"tags": cell.metadata["tags"]} if "tags" in cell.metadata else {}
         cell.source = (in_code if cell.cell_type == "code" else in_prose)(cell.source, translate)

@@ -18,16 +18,16 @@ def solved(name: str, translate: Translate | None = None) -> str:
 
 
 def _with_body(name: str, body: str, translate: Translate | None) -> str:
-    source = SOLUTION.sub(body, _marked(name))[:-1]
+    source = SOLUTION.sub(body, definition(name, f"reference/{lesson_of(name).module}.py"))[:-1]
     return in_code(source, translate or translator(lesson_of(name)), strings=False)
 
 
-def _marked(name: str) -> str:
-    text = (HERE / "reference" / f"{lesson_of(name).module}.py").read_text(encoding="utf-8")
+def definition(name: str, file: str) -> str:
+    text = (HERE / file).read_text(encoding="utf-8")
     lines = text.splitlines(keepends=True)
     for node in ast.parse(text).body:
         if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == name:
             start = min(part.lineno for part in [node, *node.decorator_list])
             # One more line, since the closing marker is a comment and so no part of the definition.
             return "".join(lines[start - 1 : (node.end_lineno or 0) + 1]).rstrip() + "\n"
-    raise ValueError(f"reference/{lesson_of(name).module}.py does not define {name}")
+    raise ValueError(f"{file} does not define {name}")

@@ -14,6 +14,7 @@ from cbow_course.checks.steps.parts import add_once
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output
 from cbow_course.reference import seventeen_million_words as reference
 from cbow_course.reference.negative_sampling import sigmoid
+from cbow_course.support.sections import section
 
 WEIGHTS = [0.3, 0.6, 1.7]
 SHAPES = [(2, 3, 5, 4), (3, 2, 4, 5), (3, 3, 3, 3), (2, 1, 3, 4), (3, 2, 1, 4), (2, 4, 3, 1)]  # P, B, S, N
@@ -43,7 +44,7 @@ window_matrix = Exercise(
         "With `p = np.arange(P)`, `np.abs(p[:, None] - p)` holds all the distances. "
         "A context has the distances from 1 to the radius.",
     ],
-    reread=("x7", "All windows in one product"),
+    reread=section("x7", "all-windows-in-one-product"),
     outputs=[Output("A")],
 )
 
@@ -95,7 +96,7 @@ shared_loss = Exercise(
         "And you need B × S scores for the negatives, from every pair of rows of H and Z.",
         "`(H * R).sum(axis=1)` and `H @ Z.T` are the scores. `np.logaddexp(0, x)` is a safe log(1 + exp(x)).",
     ],
-    reread=("x7", "Share the negatives"),
+    reread=section("x7", "share-the-negatives"),
     outputs=[Output("L")],
     tolerance=1e-5,
 )
@@ -120,7 +121,7 @@ shared_gradients = Exercise(
         "The negatives' part of EH sums over s, so it is `D @ Z`. The gradient for Z sums over b, "
         "so D needs `.mT`, as H needed `.T` in lesson 08.",
     ],
-    reread=("x7", "Gradients for a stack of groups"),
+    reread=section("x7", "gradients-for-a-stack-of-groups"),
     outputs=[Output("EH"), Output("the gradient for R"), Output("the gradient for Z")],
     tolerance=1e-5,
 )
@@ -163,7 +164,7 @@ add_flat = Exercise(
         "`ids[:, :, None] * N` is where each row starts, and adding `np.arange(N)` gives its places. "
         "Call `.ravel()` on all three arguments of `np.add.at`.",
     ],
-    reread=("x7", "Add the steps quickly"),
+    reread=section("x7", "add-the-steps-quickly"),
     outputs=[Output("matrix", start=0, word_axis=0)],
     run=run_adding,
     in_place=(0,),
@@ -208,7 +209,7 @@ pieces_step = Exercise(
         "The token at position j gave A[p, j] of its vector to row p of H, so it gets that share of row p "
         "of EH. The sum runs over the first index of A, so use `A.T` in a second `np.tensordot`.",
     ],
-    reread=("x7", "The whole step"),
+    reread=section("x7", "the-whole-step"),
     outputs=[Output("W", start=0, word_axis=0), Output("out_rows", start=1, word_axis=0)],
     run=run_step,
     in_place=(0, 1),

@@ -6,6 +6,7 @@ import numpy as np
 
 from cbow_course.grading.exercise import Case, Exercise
 from cbow_course.reference import start_here as reference
+from cbow_course.support.sections import section
 
 
 def one_hot_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -20,7 +21,7 @@ one_hot = Exercise(
         "Work in two steps: make a vector that is 0 everywhere, then change one entry.",
         "`np.zeros(5)` makes five zeros, and `x[2] = 7` changes one entry of `x`. End with `return`.",
     ],
-    reread=("00", "Your first exercise"),
+    reread=section("00", "your-first-exercise"),
 )
 
 one_hot.mistake(

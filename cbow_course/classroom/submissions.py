@@ -17,11 +17,12 @@ from cbow_course.classroom.recognising import MAX_VERSIONS, Version, Work, find_
 from cbow_course.grading.folder import Grader
 from cbow_course.grading.judge import Course
 from cbow_course.grading.verdict import Verdict, not_attempted
-from cbow_course.grading.wording import as_sentence, sentences
+from cbow_course.grading.wording import as_sentence, fill, sentences
 from cbow_course.grading.worker import Worker
 from cbow_course.language import ENGLISH, _, speaking
 from cbow_course.notebook import report
 from cbow_course.support.os_errors import explain
+from cbow_course.support.sections import lesson_name
 
 UNREADABLE = "unreadable-notebook"
 
@@ -148,7 +149,7 @@ def _problems(work: Work, assignment: Assignment, verdicts: Sequence[Verdict]) -
 
 
 def _missing(lesson: Lesson) -> str:
-    return _("No notebook of lesson {number} was found").format(number=lesson.number)
+    return fill(_("No notebook of {lesson} was found"), lesson=lesson_name(lesson.number))
 
 
 def _use_best(lesson: Lesson, work: Work, assignment: Assignment, grader: Grader) -> Version:
@@ -178,12 +179,9 @@ def _files(best: Mapping[Lesson, Version], work: Work) -> list[str]:
     lines = []
     for lesson, version in best.items():
         others = _some([each.file for each in work.versions[lesson] if each is not version])
-        line = (
-            _("Lesson {number}: graded {file}, not {others}")
-            if others
-            else _("Lesson {number}: graded {file}")
-        )
-        lines.append(line.format(number=lesson.number, file=version.file, others=others))
+        line = _("{lesson}: graded {file}, not {others}") if others else _("{lesson}: graded {file}")
+        name = lesson_name(lesson.number).capitalize()
+        lines.append(fill(line, lesson=name, file=version.file, others=others))
     return lines
 
 

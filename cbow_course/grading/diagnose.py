@@ -13,8 +13,9 @@ from cbow_course.grading.scope import namespace_of, reach
 from cbow_course.grading.trial import Trial
 from cbow_course.grading.values import is_numeric, plain
 from cbow_course.grading.verdict import Status, Verdict
-from cbow_course.grading.wording import as_sentence, sentences
-from cbow_course.language import N_, _
+from cbow_course.grading.wording import as_sentence, fill, sentences
+from cbow_course.language import N_, _, heading_in
+from cbow_course.support.sections import lesson_name
 
 USE_ARGUMENTS = N_("An answer takes its data from its arguments. In a hand calculation, type the numbers.")
 
@@ -49,9 +50,8 @@ def diagnose(
 
 def where_to_look(name: str, section: Section) -> str:
     lesson, heading = section
-    return _('Reread "{heading}" in lesson {lesson}, or call hint({name}).').format(
-        heading=_(heading), lesson=lesson, name=name
-    )
+    advice = _('Reread "{heading}" in {lesson}, or call hint({name}).')
+    return fill(advice, heading=heading_in(lesson, heading), lesson=lesson_name(lesson), name=name)
 
 
 def _misread_arguments(exercise: Exercise, answer: Answer, trials: Sequence[Trial]) -> Finding | None:

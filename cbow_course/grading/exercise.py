@@ -9,7 +9,7 @@ import numpy as np
 from cbow_course.language import N_, _
 
 Answer = Callable[..., Any]
-Section = tuple[str, str]  # a lesson's number and one of its headings: ("04", "One word, two positions")
+Section = tuple[str, str]  # a lesson's number and one of its headings, from support.sections.section
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from cbow_course.grading.judge import calls_reference, judge
 from cbow_course.grading.loading import own_or_reference
 from cbow_course.grading.scope import namespace_of
 from cbow_course.grading.verdict import Verdict, listed
+from cbow_course.grading.wording import fill
 from cbow_course.language import _
 from cbow_course.notebook import report
 from cbow_course.notebook.history import follow_cells
@@ -24,6 +25,7 @@ from cbow_course.notebook.live import exercise_name, fetched, grade, grade_withi
 from cbow_course.notebook.naming import quote_undefined_names
 from cbow_course.notebook.typing_slips import explain_full_width
 from cbow_course.support.errors import BadInput
+from cbow_course.support.sections import lesson_name
 
 _hints_shown: Counter[str] = Counter()
 follow_cells()
@@ -140,17 +142,17 @@ def my_answers(*names: str) -> Any:
             fetched.pop(name, None)
             fetched.update(grader.passing([name]))
             found.append(own_or_reference(name, fetched, course()))
-            notes.append(_whose(verdict).format(name=name, number=number))
+            notes.append(fill(_whose(verdict), name=name, lesson=lesson_name(number)))
     show_note("note", _("Answers from earlier lessons"), *notes)
     return found[0] if len(found) == 1 else tuple(found)
 
 
 def _whose(verdict: Verdict) -> str:
     if verdict.passed:
-        return _("✓ {name}: your own, from lesson {number}.")
+        return _("✓ {name}: your own, from {lesson}.")
     if verdict.status == "todo":
-        return _("○ {name}: the reference stands in, because lesson {number} has no saved answer.")
-    return _("○ {name}: the reference stands in, because lesson {number} has an answer that does not pass.")
+        return _("○ {name}: the reference stands in, because {lesson} has no saved answer.")
+    return _("○ {name}: the reference stands in, because {lesson} has an answer that does not pass.")
 
 
 def progress() -> None:

@@ -8,8 +8,9 @@ from cbow_course.catalog import Lesson, lesson_of, lessons
 from cbow_course.grading.cards import COLOURS
 from cbow_course.grading.folder import Grader
 from cbow_course.grading.verdict import MARKS, Verdict
-from cbow_course.grading.wording import padded, sentences
+from cbow_course.grading.wording import fill, padded, sentences
 from cbow_course.language import N_, _
+from cbow_course.support.sections import lesson_name
 
 SIGNS = {"passed": "+", "wrong": "x", "error": "x", "todo": "."}  # ASCII, for any terminal
 STATES = {"passed": N_("passed"), "wrong": N_("wrong"), "error": N_("error"), "todo": N_("not attempted")}
@@ -54,7 +55,7 @@ def as_html(grader: Grader, verdicts: Mapping[str, Verdict], root: str) -> str:
     lines = [f"<p><strong>{_totals(rows)}</strong>"]
     if upcoming := _next(verdicts):
         lesson = lesson_of(upcoming.name)
-        place = _("{name} in lesson {number}").format(name=upcoming.name, number=lesson.number)
+        place = fill(_("{name} in {lesson}"), name=upcoming.name, lesson=lesson_name(lesson.number))
         link = f'<a href="{root}{lesson.notebook}#cell-id=answer-{upcoming.name}">{place}</a>'
         step = _("Next: write {link}.") if upcoming.status == "todo" else _("Next: fix {link}.")
         lines.append(step.format(link=link))

@@ -7,7 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from cbow_course.arrays import Matrix
-from cbow_course.plots.style import GREY, is_wide
+from cbow_course.grading.wording import is_wide
+from cbow_course.plots.style import GREY
 
 SIZE = 10  # of the font, in points
 MAX_LETTERS = 18

@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import wraps
 from typing import Any, ParamSpec
-from unicodedata import east_asian_width
 
 import matplotlib.style
 import numpy as np
@@ -21,6 +20,7 @@ from PIL import Image
 from pylopdf_fonts_zh_cn import sans_path
 
 from cbow_course.arrays import Array
+from cbow_course.grading.wording import is_wide
 
 # The palette of Okabe and Ito. Context words and W are blue, the target and W' are orange, h is green.
 BLUE, ORANGE, GREEN, PINK, SKY, YELLOW = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#56B4E9", "#E69F00"
@@ -83,10 +83,6 @@ class Picture:
         from IPython.display import display
 
         display(self)
-
-
-def is_wide(letter: str) -> bool:
-    return east_asian_width(letter) in "WF"
 
 
 def fonts_for(text: str) -> list[str]:

@@ -11,7 +11,7 @@ from cbow_course.language import N_, _
 from cbow_course.plots.style import BLUE, GREY, INK, ORANGE, PALE, picture
 
 SCORE = N_("twins found (%)")
-RULES = N_("exact"), N_("shortcut")  # the keys that the lesson uses, which are also shown
+RULES = N_("exact"), N_("shortcut")  # as keys, in notebooks that learners have kept
 
 
 @picture

@@ -28,7 +28,8 @@ async () => {
     cells
       .filter(cell => cell.cell_type === "markdown")
       .flatMap(cell => [...[cell.source].flat().join("").matchAll(/^#+ (.*)$/gm)])
-      .map(heading => heading[1].replaceAll(" ", "-"));
+      .map(heading => heading[1].replaceAll(" ", "-"))
+      .concat(cells.map(cell => `cell-id=${cell.id}`));
 
   for (const link of all("a[href]:not(.jp-InternalAnchorLink)")) {
     const href = link.getAttribute("href");

@@ -178,6 +178,7 @@ def test_planted_faults_are_found_far_below_the_first_screen(reader, server):
     sound = [
         r"# Top",
         r"$\mathbf{h}$, `$5`, [up](#Top), [a lesson](00_start_here.ipynb#The-notation)",
+        "[a cell](00_start_here.ipynb#cell-id=answer-one_hot)",
         *["A line of text."] * 60,
     ]
     planted = {
@@ -189,6 +190,7 @@ def test_planted_faults_are_found_far_below_the_first_screen(reader, server):
         "<div>**bold**</div>": "raw Markdown: **bold**",
         "[no file](99_missing.ipynb)": "broken link: no file",
         "[no heading](00_start_here.ipynb#Missing)": "broken link: no heading",
+        "[no cell](00_start_here.ipynb#cell-id=missing)": "broken link: no cell",
         "[not here](#Missing)": "broken link: not here",
     }
     cells = [new_markdown_cell(text) for text in [*sound, *planted]]

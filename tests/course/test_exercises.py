@@ -1,6 +1,6 @@
 """Every exercise passes right answers, and names each of its known mistakes."""
 
-import re
+import json
 import runpy
 from functools import cache
 from pathlib import Path
@@ -9,7 +9,7 @@ import pytest
 
 from cbow_course import grade
 from cbow_course.authoring import sources
-from cbow_course.catalog import course, exercise, lesson_of, lessons
+from cbow_course.catalog import course, exercise, lesson_of, lessons, link_to
 from cbow_course.grading.evidence import parameters
 from cbow_course.grading.statements import is_stub, read_statements
 
@@ -69,11 +69,12 @@ def test_each_known_mistake_gets_its_id(name):
 
 
 @every_exercise
-def test_hints_and_pointers(name):
+def test_hints_and_pointers(name, generated):
     assert len(exercise(name).hints) in (2, 3)
-    texts = {lesson.number: lesson.source.read_text(encoding="utf-8") for lesson in lessons()}
     for number, heading in {exercise(name).reread, *(mistake.reread for mistake in exercise(name).mistakes)}:
-        assert re.search(rf"^#+ {re.escape(heading)}$", texts[number], re.M), f"{number} lacks {heading!r}"
+        file, id = link_to(number, heading).split("#cell-id=")
+        cells = json.loads((generated / "blank" / file).read_bytes())["cells"]
+        assert [cell["source"][0].strip("# \n") for cell in cells if cell["id"] == id] == [heading]
 
 
 def test_names_are_unique():

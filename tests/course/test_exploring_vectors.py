@@ -91,7 +91,7 @@ def test_the_scale_of_a_cosine(lesson):
 
 def test_neighbours(lesson):
     months = "january february march april july august september october november december"
-    assert neighbours(lesson, "june", "wikipedia") <= set(months.split())
+    assert neighbours(lesson, "june", "Wikipedia") <= set(months.split())
     assert neighbours(lesson, "june") >= {"ending", "30"} and neighbours(lesson, "june") & {"fiscal", "year"}
     for name in lesson.both:
         assert len(neighbours(lesson, "three", name) & {"two", "four", "five", "six", "seven", "eight"}) >= 2
@@ -111,7 +111,7 @@ def test_the_map_keeps_groups_together_and_loses_half_of_the_spread(lesson):
 
 
 def test_what_the_explorer_shows(lesson):
-    assert "dogs" in neighbours(lesson, "dog", "wikipedia")
+    assert "dogs" in neighbours(lesson, "dog", "Wikipedia")
     assert lesson.solve(lesson.wikipedia, "cat", "cats", "dog") == "dogs"
     given = [lesson.wikipedia.words.index(word) for word in ("man", "king", "woman", "queen")]
     a, b, c, answer = unit_rows(lesson.wikipedia.vectors[given])
@@ -165,7 +165,7 @@ def test_bias(lesson, model):
         assert model.counts[lesson.ids[male]] > 2 * model.counts[lesson.ids[female]]
     mean = {kind: np.mean([lesson.lean[word] for word in words]) for kind, words in lesson.kinds.items()}
     assert mean["offices"] < -0.08
-    assert mean["family"] > max(-0.05, mean["offices"] + 0.1)
+    assert mean["family words"] > max(-0.05, mean["offices"] + 0.1)
     assert mean["countries"] > 0.05
 
 

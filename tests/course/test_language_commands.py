@@ -104,3 +104,13 @@ def test_the_reference_is_no_answer(capsys):
     with pytest.raises(Stop):
         check(exercise("softmax").reference)
     assert "it uses the reference" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "arguments", ["--help", "init --help", "similar", "train a --epochs=x", "init a --language", "innit"]
+)
+def test_argparse_speaks_chinese_too(arguments, capsys):
+    with speaking("zh"), pytest.raises(SystemExit):
+        main(arguments.split())
+    said = "".join(capsys.readouterr())
+    assert said.startswith("用法：") and not re.search("usage|options|error|argument|invalid|expected", said)

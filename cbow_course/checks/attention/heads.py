@@ -12,6 +12,7 @@ from cbow_course.checks.common import BATCH_OF_ONE, EXTREME, INTEGERS, STRIDED, 
 from cbow_course.grading.exercise import Case, Exercise, Output, Trait
 from cbow_course.reference import attention as reference
 from cbow_course.reference.forward_in_numpy import softmax
+from cbow_course.support.sections import section
 
 BATCH = Trait(
     "fails-on-a-batch",
@@ -42,7 +43,7 @@ dot_product_spread = Exercise(
         r"Begin with one term, $q_i k_i$. Each of its two factors has the variance $\sigma^2$.",
         r"Add the variances of the $d$ terms. Then go back from a variance to a standard deviation.",
     ],
-    reread=("x8", "Long vectors"),
+    reread=section("x8", "long-vectors"),
     symbols=(r"\operatorname{std}(\mathbf{q}^\top \mathbf{k})", "d", r"\sigma"),
 )
 dot_product_spread.mistake(
@@ -78,7 +79,7 @@ attention_weights = Exercise(
         "One matrix product gives all M × C dot products. Your `softmax` works on the last axis already.",
         "d is the length of the last axis, `Q.shape[-1]`. Divide before the softmax, not after it.",
     ],
-    reread=("x8", "All queries at once"),
+    reread=section("x8", "all-queries-at-once"),
     outputs=(Output("A"),),
     tolerance=1e-4,  # room for float32 with relevances near 1000
 )
@@ -145,7 +146,7 @@ multi_head = Exercise(
         "For one head, the result is its weights times its block of `Z`. Call your `attention_weights`.",
         "`np.hsplit(Q, heads)` gives the list of blocks, and `np.hstack` joins a list side by side.",
     ],
-    reread=("x8", "Several heads"),
+    reread=section("x8", "several-heads"),
     tolerance=1e-5,
 )
 

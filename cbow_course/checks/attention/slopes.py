@@ -9,6 +9,7 @@ from cbow_course.checks.common import BATCH_OF_ONE, INTEGERS, ONE_CONTEXT_WORD, 
 from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.reference import attention as reference
 from cbow_course.reference.forward_in_numpy import softmax
+from cbow_course.support.sections import section
 
 
 def error_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -29,7 +30,7 @@ relevance_error = Exercise(
         r"Take $a_c$ out as a factor. What remains is $g_c$ minus one number that is the same for every $c$.",
         "For a batch, that number is a sum over the last axis, with `keepdims=True`.",
     ],
-    reread=("x8", "The way back"),
+    reread=section("x8", "the-way-back"),
     outputs=(Output("dE/ds"),),
     tolerance=1e-5,
 )

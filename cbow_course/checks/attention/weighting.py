@@ -18,6 +18,7 @@ from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.language import _
 from cbow_course.reference import attention as reference
 from cbow_course.reference.forward_in_numpy import softmax
+from cbow_course.support.sections import section
 
 NO_SOFTMAX = (
     "softmax-missing",
@@ -52,7 +53,7 @@ weighted_mean = Exercise(
         "There are two steps: from the relevances to the weights, and from the weights to $\\mathbf{h}$.",
         "A vector of shape (C,) times a matrix of shape (C, N), with `@`, is a weighted sum of the rows.",
     ],
-    reread=("x8", "A weighted mean"),
+    reread=section("x8", "a-weighted-mean"),
     outputs=(Output("h"),),
     tolerance=1e-5,
 )
@@ -87,7 +88,7 @@ attend = Exercise(
         "You need one relevance for each row of $K$. Which product of `K` and `q` has the shape (C,)?",
         "Give those relevances to your `weighted_mean`. The rows to average are the values, not the keys.",
     ],
-    reread=("x8", "Queries, keys and values"),
+    reread=section("x8", "queries-keys-and-values"),
     outputs=(Output("h"),),
     tolerance=1e-5,
 )
@@ -131,7 +132,7 @@ add_positions = Exercise(
         "`W[ids]` has the shape (C, N). Which rows of `P` belong to a sentence of C words?",
         "The positions are 0 to C − 1, whatever the words are. A slice gives those rows.",
     ],
-    reread=("x8", "Positions"),
+    reread=section("x8", "positions"),
     outputs=(Output("X"),),
 )
 add_positions.mistake(

@@ -8,6 +8,7 @@ from cbow_course.checks import symbolic
 from cbow_course.checks.backpropagation.worked import CLIMBED, RUN, TARGET_ERROR, THREE_DECIMALS, TREE, W_OUT
 from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.reference import backpropagation as reference
+from cbow_course.support.sections import section
 
 EVERY_SCORE = "An entry of h is in every score. Each word gives one path, and all the paths are added."
 
@@ -27,7 +28,7 @@ hidden_slope = Exercise(
         r"The path through $u_0$ gives $e_0 \cdot \partial u_0 / \partial h_1 = e_0\, w'_{10}$. "
         "Write the other two in the same way.",
     ],
-    reread=("04", "The error at the hidden layer"),
+    reread=section("04", "the-error-at-the-hidden-layer"),
     symbols=(
         r"\frac{\partial E}{\partial h_1}",
         *(f"e_{j}" for j in range(3)),
@@ -84,7 +85,7 @@ hidden_error_or_guess = Exercise(
         r"$\mathrm{EH}_0$ has eight terms. Work out $e_j\, w'_{0j}$ for *climbed* and for *tree*.",
         "Add both products to the given sum of the other six. The guess is one product, $E \\cdot h_0$.",
     ],
-    reread=("04", "What EH is not"),
+    reread=section("04", "what-eh-is-not"),
     outputs=(Output("EH_0"), Output("the guess")),
     tolerance=THREE_DECIMALS,
 )

@@ -19,6 +19,7 @@ from cbow_course.checks.backpropagation.worked import (
 )
 from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.reference import backpropagation as reference
+from cbow_course.support.sections import section
 
 
 def word_cases(rng: np.random.Generator, C: int, n: int) -> list[Case]:
@@ -42,7 +43,7 @@ input_weight_slope = Exercise(
         r"The path is $w_{ki} \to h_i \to E$. The slope on the second arrow is $\mathrm{EH}_i$.",
         "$h_i$ is an average of $C$ numbers. If one of them rises by 1, how much does the average rise?",
     ],
-    reread=("04", "Moving the input vectors"),
+    reread=section("04", "moving-the-input-vectors"),
     symbols=(r"\frac{\partial E}{\partial w_{ki}}", r"\mathrm{EH}_i", "C"),
 )
 
@@ -89,7 +90,7 @@ cat_and_dog_after_step = Exercise(
         "Each new weight is the old weight minus 0.5 times its slope. You have just derived *cat*'s slope.",
         "Write $h_0$ for the context *cat*, *tree*. Does it change when a weight of *dog* changes?",
     ],
-    reread=("04", "Which rows move?"),
+    reread=section("04", "which-rows-move"),
     outputs=(Output("W[cat, 0]"), Output("W[dog, 0]")),
     tolerance=THREE_DECIMALS,
 )
@@ -148,7 +149,7 @@ repeated_word_slope = Exercise(
         "Each position of the word is one path to $h_i$. What does the chain rule do with several paths?",
         r"Each of the $n$ paths gives $\mathrm{EH}_i / C$.",
     ],
-    reread=("04", "One word, two positions"),
+    reread=section("04", "one-word-two-positions"),
     symbols=(r"\frac{\partial E}{\partial w_{ki}}", r"\mathrm{EH}_i", "C", "n"),
 )
 EVERY_POSITION = "Each of the word's n positions is one path to h, and the paths are added."

@@ -10,6 +10,7 @@ from cbow_course.checks.backpropagation.worked import CLIMBED, LEARNING_RATE, LR
 from cbow_course.formula import exp, log
 from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.reference import backpropagation as reference
+from cbow_course.support.sections import section
 
 
 def log_sum_cases(rng: np.random.Generator) -> list[Case]:
@@ -24,7 +25,7 @@ log_sum_slope = Exercise(
         r"There is one path: $u_1 \to Z \to \log Z$. Find the slope on each arrow, and multiply.",
         r"The slope of $\log Z$ is $1/Z$. For $\partial Z / \partial u_1$: which terms of $Z$ hold $u_1$?",
     ],
-    reread=("04", "The prediction error"),
+    reread=section("04", "the-prediction-error"),
     symbols=(r"\frac{\partial \log Z}{\partial u_1}", "u_0", "u_1", "u_2"),
 )
 
@@ -74,7 +75,7 @@ score_slope = Exercise(
         r"$E = -u_O + \log Z$. You know the slope of $\log Z$. What is the slope of $-u_O$ when $u_j$ moves?",
         r"It is $-1$ if $j$ is the target, and 0 if not. Write those two cases as one, using $t_j$.",
     ],
-    reread=("04", "The prediction error"),
+    reread=section("04", "the-prediction-error"),
     symbols=(r"\frac{\partial E}{\partial u_j}", "y_j", "t_j"),
 )
 
@@ -106,7 +107,7 @@ score_slope.mistake(
     "minus-before-log",
     "the slope of log Z is subtracted",
     "That follows from the misprinted loss. In (5) there is a plus before the log.",
-    ("03", "Catch a wrong sign"),
+    section("03", "catch-a-wrong-sign"),
 )(lambda y_j, t_j: -y_j - t_j)
 
 score_slope.mistake("target-score-added", "t_j is added", "The term is −u_O. Its slope keeps that minus.")(
@@ -136,7 +137,7 @@ output_weight_slope = Exercise(
         r"The path is $w'_{ij} \to u_j \to E$. You already have a name for the slope on the second arrow.",
         r"In $u_j$, only the term $w'_{ij} h_i$ holds this weight. What is its slope, with $h_i$ constant?",
     ],
-    reread=("04", "Moving the output vectors"),
+    reread=section("04", "moving-the-output-vectors"),
     symbols=(r"\frac{\partial E}{\partial w'_{ij}}", "e_j", "h_i", "w'_{ij}"),
 )
 OTHER_FACTOR = "The slope of a product, for one of its factors, is the other factor."
@@ -160,7 +161,7 @@ output_weight_slope.mistake(
     "slopes-added",
     "the two slopes are added",
     "Slopes along one path are multiplied.",
-    ("04", "The chain rule"),
+    section("04", "the-chain-rule"),
 )(lambda e_j, h_i, w_ij: e_j + h_i)
 
 output_weight_slope.mistake(
@@ -184,7 +185,7 @@ step_both_ways = Exercise(
         "First find the slope, $e_j h_i$. Both numbers are negative.",
         "Against the gradient: the weight minus 0.5 times the slope. Along it: the same, with a plus.",
     ],
-    reread=("04", "Along the gradient, or against it?"),
+    reread=section("04", "along-the-gradient-or-against-it"),
     outputs=(Output("the weight after the step against"), Output("the weight after the step along")),
     tolerance=THREE_DECIMALS,
 )

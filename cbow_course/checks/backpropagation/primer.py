@@ -9,6 +9,7 @@ from cbow_course.checks.symbolic import formula_cases
 from cbow_course.formula import exp, log
 from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.reference import backpropagation as reference
+from cbow_course.support.sections import section
 
 
 def partial_cases(rng: np.random.Generator) -> list[Case]:
@@ -26,7 +27,7 @@ partial_slopes = Exercise(
         r"For $\partial f / \partial b$, imagine that $a$ is 3. What is the derivative of $9b + \exp(b)$? "
         "Then put the letters back.",
     ],
-    reread=("04", "Partial derivatives"),
+    reread=section("04", "partial-derivatives"),
     outputs=(Output("∂f/∂a"), Output("∂f/∂b")),
     symbols=(r"\nabla f", "a", "b"),
 )
@@ -63,7 +64,7 @@ two_path_slope = Exercise(
         r"The path through $p$ gives $\log(q) \cdot 3$. For the other, $\partial f / \partial q = p / q$. "
         "Multiply that by $dq/dx$, and add the two paths.",
     ],
-    reread=("04", "The chain rule"),
+    reread=section("04", "the-chain-rule"),
     symbols=(r"\frac{df}{dx}", "x"),
 )
 ALL_PATHS = (

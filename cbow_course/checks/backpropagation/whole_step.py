@@ -13,6 +13,7 @@ from cbow_course.checks.backpropagation.worked import (
 )
 from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.reference import backpropagation as reference
+from cbow_course.support.sections import section
 from cbow_course.walkthrough import one_pass
 
 SHIFT = -LR * RUN.EH[0] / 2
@@ -24,7 +25,7 @@ hidden_shift_both_rules = Exercise(
         "For each rule, first find how far entry 0 of *cat* moves. *tree* moves by the same amount.",
         "If two numbers both rise by 0.1, their average rises by 0.1 too.",
     ],
-    reread=("04", "The shortcut in word2vec.c"),
+    reread=section("04", "the-shortcut-in-word2vec-c"),
     outputs=(Output("the change by equation (7)"), Output("the change by word2vec.c")),
     tolerance=THREE_DECIMALS,
 )
@@ -65,7 +66,7 @@ separate_passes_slope = Exercise(
         "In each pass the slope is $(y_j - t_j)\\, h_0$, with the numbers of that pass.",
         "*climbed* is the target both times, so $t_j = 1$. Add the two products.",
     ],
-    reread=("04", "One pass, or one for each word?"),
+    reread=section("04", "one-pass-or-one-for-each-word"),
     tolerance=THREE_DECIMALS,
 )
 

@@ -10,10 +10,11 @@ from cbow_course.arrays import Array
 from cbow_course.checks.common import STRIDED, numbers, strided
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Trait, Wrong
 from cbow_course.reference import backward_in_numpy as reference
+from cbow_course.support.sections import section
 
 Function = Callable[[Array], float]
 
-FORMULA = ("07", "A gradient without calculus")
+FORMULA = section("07", "a-gradient-without-calculus")
 SMALL_EPS = Trait(
     "fails-with-small-eps",
     "eps is very small",
@@ -89,7 +90,7 @@ numerical_gradient = Exercise(
         "the other. Then nothing needs to be put back.",
         "Call `f` on both copies, subtract, and divide by `(2 * eps)`. The brackets matter.",
     ],
-    reread=("07", "One entry at a time"),
+    reread=section("07", "one-entry-at-a-time"),
     outputs=[Output("the gradient")],
     run=call_and_compare_x,
     in_place=[1],

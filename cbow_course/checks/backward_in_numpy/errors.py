@@ -11,6 +11,7 @@ from cbow_course.language import _
 from cbow_course.reference import backward_in_numpy as reference
 from cbow_course.reference.forward_in_numpy import softmax
 from cbow_course.reference.start_here import one_hot
+from cbow_course.support.sections import section
 
 SMALL_ERRORS = (0.0004, -0.0009, 0.0005)  # a nearly perfect prediction still moves the weights
 
@@ -55,7 +56,7 @@ prediction_error = Exercise(
         "Only the target's entry differs. Start from a copy of `y`, so that `y` stays as it is.",
         "Make the copy with `y.copy()`, subtract 1 from the entry at `target`, and return the copy.",
     ],
-    reread=("04", "The prediction error"),
+    reread=section("04", "the-prediction-error"),
     outputs=[Output("e", word_axis=0)],
 )
 
@@ -159,7 +160,7 @@ hidden_error = Exercise(
         "Entry i of EH is the dot product of row i of `W_out` with `e`.",
         "A matrix times a vector gives every row's dot product at once: (N, V) @ (V,) is (N,).",
     ],
-    reread=("04", "The error at the hidden layer"),
+    reread=section("04", "the-error-at-the-hidden-layer"),
     outputs=[Output("EH")],
     tolerance=1e-5,
 )

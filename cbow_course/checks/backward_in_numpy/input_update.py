@@ -9,8 +9,9 @@ from cbow_course.arrays import Ids, Matrix, Vector
 from cbow_course.checks.common import LOST_REPEAT, STRIDED, context_traits, numbers, spell, strided, words
 from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.reference import backward_in_numpy as reference
+from cbow_course.support.sections import section
 
-TWO_POSITIONS = ("04", "One word, two positions")
+TWO_POSITIONS = section("04", "one-word-two-positions")
 
 
 def update_input_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -48,7 +49,7 @@ update_input = Exercise(
         "Loop over the ids in `context`, and move one row in each pass. A repeated id then moves twice.",
         "In each pass, subtract `lr * EH / C` from that word's row of the copy. Return after the loop.",
     ],
-    reread=("04", "Moving the input vectors"),
+    reread=section("04", "moving-the-input-vectors"),
     outputs=[Output("the new W", start=0, word_axis=0)],
     tolerance=1e-5,
 )

@@ -10,6 +10,7 @@ from cbow_course.checks.common import STRIDED, numbers, strided, words
 from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.language import _
 from cbow_course.reference import backward_in_numpy as reference
+from cbow_course.support.sections import section
 
 
 def update_output_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -37,7 +38,7 @@ update_output = Exercise(
         "`np.outer(a, b)` has a row for each entry of `a`. `W_out` has N rows. Which vector has N entries?",
         "Subtract `lr` times the gradient from `W_out`. Use `-`, which makes a new array, and not `-=`.",
     ],
-    reread=("07", "Equation (6): the output vectors"),
+    reread=section("07", "equation-6-the-output-vectors"),
     outputs=[Output("the new W_out", start=0, word_axis=1)],
     tolerance=1e-5,
 )

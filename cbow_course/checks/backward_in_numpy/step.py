@@ -21,6 +21,7 @@ from cbow_course.grading.exercise import Answer, Case, Exercise, Wrong
 from cbow_course.grading.wording import fill, sentences
 from cbow_course.language import _
 from cbow_course.reference import backward_in_numpy as backward
+from cbow_course.support.sections import section
 
 
 def sgd_step_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -94,7 +95,7 @@ sgd_step = Exercise(
         "Call the two update functions last, and give their results new names, such as `new_W`. Then "
         "nothing can use a new weight by accident. Return `new_W, new_W_out, E`.",
     ],
-    reread=("04", "One step of SGD"),
+    reread=section("04", "one-step-of-sgd"),
     outputs=step_outputs("the new W", "the new W_out", "E"),
     tolerance=1e-5,  # room for float32
     probe=extreme_scores,

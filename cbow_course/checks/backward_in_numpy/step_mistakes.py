@@ -14,6 +14,7 @@ from cbow_course.checks.backward_in_numpy.step import sgd_step
 from cbow_course.grading.exercise import Answer, Exercise
 from cbow_course.reference import backward_in_numpy as backward
 from cbow_course.reference import forward_in_numpy as forward
+from cbow_course.support.sections import section
 
 Step = tuple[Matrix, Matrix, float]
 
@@ -60,7 +61,7 @@ def _(W: Matrix, W_out: Matrix, context: Ids, target: int, lr: float) -> Step:
     "loss-after-step",
     "E is the loss after the step",
     "Return the loss of the forward pass that you already made, with the old weights.",
-    ("07", "The whole step"),
+    section("07", "the-whole-step"),
 )
 def _(W: Matrix, W_out: Matrix, context: Ids, target: int, lr: float) -> Step:
     W, W_out, _ = backward.sgd_step(W, W_out, context, target, lr)
@@ -71,7 +72,7 @@ def _(W: Matrix, W_out: Matrix, context: Ids, target: int, lr: float) -> Step:
     "results-out-of-order",
     "the two matrices come back in the wrong order",
     "The order is: the new W, the new W_out, and E.",
-    ("07", "The whole step"),
+    section("07", "the-whole-step"),
 )
 def _(W: Matrix, W_out: Matrix, context: Ids, target: int, lr: float) -> Step:
     W, W_out, E = backward.sgd_step(W, W_out, context, target, lr)
@@ -82,7 +83,7 @@ sgd_step.mistake(
     "weights-not-updated",
     "neither matrix moved",
     "The update functions return new matrices and leave the old ones alone. Keep and return their results.",
-    ("07", "The whole step"),
+    section("07", "the-whole-step"),
 )(lambda W, W_out, context, target, lr: backward.sgd_step(W, W_out, context, target, 0))
 
 sgd_step.mistake(
@@ -120,14 +121,14 @@ sgd_step.mistake(
     "softmax-skipped",
     "the prediction error is made from the scores",
     "e compares probabilities with t. The scores must go through the softmax first.",
-    ("04", "The prediction error"),
+    section("04", "the-prediction-error"),
 )(partial(step, softmax=np.copy))
 
 sgd_step.mistake(
     "hidden-error-from-probabilities",
     "EH is made from y, not from the error",
     "Both (6) and (7) start from e = y - t.",
-    ("04", "The error at the hidden layer"),
+    section("04", "the-error-at-the-hidden-layer"),
 )(
     lambda W, W_out, ids, target, lr: step(
         W, W_out, ids, target, lr, hidden_error=lambda M, e: M @ e + M[:, target]
@@ -138,21 +139,21 @@ sgd_step.mistake(
     "softmax-twice",
     "E is wrong because the softmax is applied twice",
     "`loss` takes the scores u, not the probabilities y: equation (5) already contains the softmax.",
-    ("06", "The loss"),
+    section("06", "the-loss"),
 )(partial(step, loss=lambda u, target: forward.loss(forward.softmax(u), target)))
 
 sgd_step.mistake(
     "loss-from-error",
     "E is not a number",
     "The log is taken of the target's error, which is negative. If you made e by changing y, then y is gone.",
-    ("07", "The prediction error"),
+    section("07", "the-prediction-error"),
 )(partial(step, loss=lambda u, target: -np.log(forward.softmax(u)[target] - 1)))
 
 sgd_step.mistake(
     "sum-for-mean",
     "the context vectors are added but not averaged",
     "Your two passes fit each other, but both lack 1/C: it stands in equation (1) and in equation (7).",
-    ("02", "Average the context"),
+    section("02", "average-the-context"),
 )(
     partial(
         step,

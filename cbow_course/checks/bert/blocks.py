@@ -11,6 +11,7 @@ from cbow_course.checks.common import numbers
 from cbow_course.grading.exercise import Case, Exercise
 from cbow_course.reference import bert as reference
 from cbow_course.reference.bert import dense, gelu, layer_norm
+from cbow_course.support.sections import section
 
 SIZES = [(3, 4, 2), (4, 4, 1), (5, 6, 3), (1, 6, 2)]  # C, N, heads
 ADDED_TOO_EARLY = (
@@ -32,7 +33,7 @@ feed_forward = Exercise(
         "Read the formula from the inside out. There are three calls, each of a function of yours.",
         '`dense(X, *layer["up"])` is the first. The star passes the pair as `A` and `b`.',
     ],
-    reread=("x9", "The feed-forward layer"),
+    reread=section("x9", "the-feed-forward-layer"),
     tolerance=TOLERANCE,
 )
 feed_forward.mistake(
@@ -63,7 +64,7 @@ self_attention = Exercise(
         "Q, K and Z all come from the same X, each through its own dense layer.",
         'Give them to `multi_head`, with `layer["heads"]`. Its result goes through a fourth dense layer.',
     ],
-    reread=("x9", "Self-attention"),
+    reread=section("x9", "self-attention"),
     tolerance=TOLERANCE,
 )
 self_attention.mistake(
@@ -99,7 +100,7 @@ bert_block = Exercise(
         "Write one line for each of the two formulas. In each line: compute the change, add it, normalise.",
         "The second line uses only the first line's result. X does not occur in it.",
     ],
-    reread=("x9", "A block"),
+    reread=section("x9", "a-block"),
     tolerance=TOLERANCE,
 )
 

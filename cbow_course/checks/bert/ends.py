@@ -13,6 +13,7 @@ from cbow_course.reference import bert as reference
 from cbow_course.reference.attention import add_positions
 from cbow_course.reference.bert import bert_block, dense, gelu, layer_norm
 from cbow_course.reference.forward_in_numpy import softmax
+from cbow_course.support.sections import section
 
 
 def vector_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -32,7 +33,7 @@ bert_vectors = Exercise(
         "Begin with your `add_positions` from x8, and normalise its result.",
         'Then loop over `model["layers"]`. Each block reads the result of the one before it.',
     ],
-    reread=("x9", "Twelve blocks"),
+    reread=section("x9", "twelve-blocks"),
     outputs=(Output("H"),),
     tolerance=TOLERANCE,
 )
@@ -77,7 +78,7 @@ masked_word_scores = Exercise(
         "Three calls prepare the vectors: `dense`, `gelu` and `layer_norm`, in that order.",
         r"The rest is equation (2) with a bias. $W$ has a *row* for each word, and $W'$ had a *column*.",
     ],
-    reread=("x9", "Back to equation (2)"),
+    reread=section("x9", "back-to-equation-2"),
     outputs=(Output("U"),),
     tolerance=TOLERANCE,
 )

@@ -9,6 +9,7 @@ from cbow_course.checks.bert.small import dense_pair, norm_pair, row_traits
 from cbow_course.checks.common import INTEGERS, STRIDED, numbers, strided
 from cbow_course.grading.exercise import Case, Exercise, Trait
 from cbow_course.reference import bert as reference
+from cbow_course.support.sections import section
 
 WHOLE_NUMBERS = np.array([[1, 4, -2], [2, -3, 0]])
 FLAT_ROW = Trait(
@@ -31,7 +32,7 @@ dense = Exercise(
         "Which product of (C, N) and (N, F) has the shape (C, F)?",
         "NumPy adds a vector of shape (F,) to every row by itself.",
     ],
-    reread=("x9", "A dense layer"),
+    reread=section("x9", "a-dense-layer"),
     tolerance=1e-5,
 )
 dense.mistake(
@@ -61,7 +62,7 @@ layer_norm = Exercise(
         "Each row has its own mean and its own variance, so both have the shape (C, 1).",
         "`X.mean` and `X.var` take `axis=-1` and `keepdims=True`.",
     ],
-    reread=("x9", "Layer normalisation"),
+    reread=section("x9", "layer-normalisation"),
     tolerance=1e-5,
 )
 
@@ -124,7 +125,7 @@ gelu = Exercise(
         "The lesson's `erf` takes a whole array. `math.erf` takes only one number.",
         r"First compute $\Phi$, which lies between 0 and 1. Then multiply it by `X`, entry by entry.",
     ],
-    reread=("x9", "A bend"),
+    reread=section("x9", "a-bend"),
     tolerance=1e-5,
 )
 gelu.mistake("relu-for-gelu", "negative numbers become exactly 0", "That is ReLU. GELU bends smoothly.")(

@@ -9,10 +9,11 @@ from torch import Tensor
 from cbow_course.checks.common import CONCATENATED
 from cbow_course.checks.training.hidden import batch_hidden
 from cbow_course.grading.exercise import Section
+from cbow_course.support.sections import section
 
 Average = Callable[[Tensor, Tensor, Tensor], Tensor]  # (W, contexts, mask) -> H
 
-REREAD: Section = ("10", "The loss of a batch")
+REREAD: Section = section("10", "the-loss-of-a-batch")
 WRONG_AVERAGES: list[tuple[str, str, str, Average]] = []
 
 

@@ -17,6 +17,7 @@ from cbow_course.checks.forward_in_numpy.losses import BINARY
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Wrong
 from cbow_course.language import _
 from cbow_course.reference import cbow_in_torch as reference
+from cbow_course.support.sections import section
 
 CUT = "So a part of the graph is cut. Look for detach(), .data, .item(), no_grad or torch.tensor(...)."
 LOSS_AND_GRADIENTS = (
@@ -105,56 +106,56 @@ torch_loss.mistake(
     "softmax-twice",
     "softmax is applied twice",
     "cross_entropy does equations (3) and (4) together. It needs the raw scores, not probabilities.",
-    reread=("10", "Cross-entropy in one call"),
+    reread=section("10", "cross-entropy-in-one-call"),
 )(from_scores(lambda U, targets: F.cross_entropy(U.softmax(dim=1), targets, reduction="sum")))
 
 torch_loss.mistake(
     "mean-for-sum",
     "the result is the mean of the losses, not their sum",
     "Our steps follow the sum over the batch. cross_entropy takes the mean unless you ask for the sum.",
-    reread=("10", "Cross-entropy in one call"),
+    reread=section("10", "cross-entropy-in-one-call"),
 )(from_scores(lambda U, targets: F.cross_entropy(U, targets)))
 
 torch_loss.mistake(
     "log-of-softmax",
     "the loss is not finite for a very unlikely target",
     "The probability rounds to 0 before the log is taken. Go from the scores to the loss in one stable call.",
-    reread=("10", "Cross-entropy in one call"),
+    reread=section("10", "cross-entropy-in-one-call"),
 )(from_scores(lambda U, targets: -U.softmax(dim=1).gather(1, targets[:, None]).log().sum()))
 
 torch_loss.mistake(
     "minus-missing",
     "the loss has the wrong sign",
     "The log of a probability is negative. Equation (4) puts a minus in front of it.",
-    reread=("03", "From probability to loss"),
+    reread=section("03", "from-probability-to-loss"),
 )(from_scores(lambda U, targets: -F.cross_entropy(U, targets, reduction="sum")))
 
 torch_loss.mistake(
     "minus-before-log",
     "the log of the sum is subtracted",
     "In equation (5) the target's score has a minus, and the log has a plus.",
-    reread=("03", "The loss in terms of the vectors"),
+    reread=section("03", "the-loss-in-terms-of-the-vectors"),
 )(from_scores(lambda U, targets: -U.gather(1, targets[:, None]).sum() - U.logsumexp(dim=1).sum()))
 
 torch_loss.mistake(
     "scores-as-log-probabilities",
     "the loss is only minus the target's score",
     "The log of the sum in equation (5) is missing. nll_loss expects log-probabilities, not raw scores.",
-    reread=("10", "Cross-entropy in one call"),
+    reread=section("10", "cross-entropy-in-one-call"),
 )(from_scores(lambda U, targets: F.nll_loss(U, targets, reduction="sum")))
 
 torch_loss.mistake(
     "log-missing",
     "the loss is minus the target's probability, with no log",
     "Equation (4) takes the log of the probability. nll_loss does not take it for you.",
-    reread=("03", "From probability to loss"),
+    reread=section("03", "from-probability-to-loss"),
 )(from_scores(lambda U, targets: F.nll_loss(U.softmax(dim=1), targets, reduction="sum")))
 
 torch_loss.mistake(
     "softmax-over-wrong-axis",
     "softmax runs over the examples, not over the words",
     "The scores have the shape (B, V). The probabilities in each row must add up to 1.",
-    reread=("02", "From scores to probabilities"),
+    reread=section("02", "from-scores-to-probabilities"),
 )(from_scores(lambda U, targets: F.nll_loss(U.log_softmax(dim=0), targets, reduction="sum")))
 
 torch_loss.mistake(
@@ -173,7 +174,7 @@ torch_loss.mistake(
     "softmax-twice-and-mean",
     "softmax is applied twice, and the losses are averaged",
     "cross_entropy needs the raw scores, not probabilities. It takes the mean unless you ask for the sum.",
-    reread=("10", "Cross-entropy in one call"),
+    reread=section("10", "cross-entropy-in-one-call"),
 )(from_scores(lambda U, targets: F.cross_entropy(U.softmax(dim=1), targets)))
 
 

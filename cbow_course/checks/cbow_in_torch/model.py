@@ -15,6 +15,7 @@ from cbow_course.checks.cbow_in_torch.graph import autograd_on, gradients, requi
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Wrong
 from cbow_course.language import _
 from cbow_course.reference import cbow_in_torch as reference
+from cbow_course.support.sections import section
 
 
 def cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -149,7 +150,7 @@ CBOW = Exercise(
         "The embedding has V rows of N numbers. The linear layer takes N, gives V, and has `bias=False`.",
         "`self.embedding(contexts)` replaces `W[contexts]`, and `self.output(H)` replaces `H @ W_out`.",
     ],
-    reread=("10", "The model as a class"),
+    reread=section("10", "the-model-as-a-class"),
     outputs=(
         Output("the matrix of scores", word_axis=1),
         Output("the gradient for embedding.weight", word_axis=0),

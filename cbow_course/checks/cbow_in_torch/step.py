@@ -19,6 +19,7 @@ from cbow_course.checks.cbow_in_torch.model import planted
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Wrong
 from cbow_course.language import N_
 from cbow_course.reference import cbow_in_torch as reference
+from cbow_course.support.sections import section
 
 OPTIMIZERS: dict[str, Callable[..., torch.optim.Optimizer]] = {
     N_("SGD with lr 0.5"): partial(torch.optim.SGD, lr=0.5),
@@ -157,7 +158,7 @@ torch_step = Exercise(
         "The order is `zero_grad()`, the loss, `backward()`, `step()`. Then return the loss's `.item()`, "
         "divided by the number of examples.",
     ],
-    reread=("10", "One training step"),
+    reread=section("10", "one-training-step"),
     outputs=[
         output
         for call in ("first", "second")
@@ -200,7 +201,7 @@ torch_step.mistake(
     "no-zero-grad",
     "the first step is right, but the second also follows the gradients of the first",
     "backward() adds to .grad, it does not replace it. Clear the old gradients in every step.",
-    reread=("10", "Calling backward again"),
+    reread=section("10", "calling-backward-again"),
 )(partial(step, clears=False))
 
 torch_step.mistake(
@@ -236,14 +237,14 @@ torch_step.mistake(
     "softmax-twice",
     "softmax is applied twice",
     "cross_entropy does equations (3) and (4) together. It needs the raw scores, not probabilities.",
-    reread=("10", "Cross-entropy in one call"),
+    reread=section("10", "cross-entropy-in-one-call"),
 )(partial(step, scores=lambda model, *batch: model(*batch).softmax(dim=1)))
 
 torch_step.mistake(
     "scores-as-log-probabilities",
     "the loss is only minus the target's score",
     "The model gives raw scores, but nll_loss expects log-probabilities.",
-    reread=("10", "Cross-entropy in one call"),
+    reread=section("10", "cross-entropy-in-one-call"),
 )(partial(step, loss=F.nll_loss))
 
 torch_step.mistake(

@@ -12,6 +12,7 @@ from cbow_course.checks.exploring_vectors.neighbours import MARGIN, UNIT_DISTANC
 from cbow_course.grading.exercise import Case, Exercise, Output, Trait
 from cbow_course.reference import exploring_vectors as reference
 from cbow_course.reference.exploring_vectors import unit_rows
+from cbow_course.support.sections import section
 
 
 def closeness(vectors: Matrix, a: int, b: int, c: int) -> Vector:
@@ -68,7 +69,7 @@ analogy = Exercise(
         "The product of the unit vectors with the query ranks the words. Set its entries `a`, `b` and `c` to "
         "`-np.inf`, and use `np.argmax`.",
     ],
-    reread=("09", "Analogies"),
+    reread=section("09", "analogies"),
     outputs=(Output("the id"),),
 )
 

@@ -9,6 +9,7 @@ from cbow_course.arrays import Matrix
 from cbow_course.checks.common import INTEGERS, STRIDED, numbers, strided, words
 from cbow_course.grading.exercise import Case, Exercise, Output, Trait
 from cbow_course.reference import exploring_vectors as reference
+from cbow_course.support.sections import section
 
 TOLERANCE = 1e-5  # allows a tiny number added to a length
 ZERO_VECTOR = Trait(
@@ -55,7 +56,7 @@ cosine = Exercise(
         "You need the dot product and the two lengths. Look at the lengths before you divide.",
         "`a @ b` is the dot product, and `np.linalg.norm(a)` is a length. If either length is 0, return 0.",
     ],
-    reread=("09", "The cosine"),
+    reread=section("09", "the-cosine"),
     tolerance=TOLERANCE,
 )
 
@@ -133,7 +134,7 @@ unit_rows = Exercise(
         "`np.linalg.norm` takes `axis` and `keepdims`. Replace each length of 0 by 1 before you divide: "
         "a row of zeros divided by 1 stays zero.",
     ],
-    reread=("09", "All cosines at once"),
+    reread=section("09", "all-cosines-at-once"),
     outputs=(Output("the result", word_axis=0),),
     tolerance=TOLERANCE,
 )

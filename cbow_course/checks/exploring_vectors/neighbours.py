@@ -11,6 +11,7 @@ from cbow_course.checks.common import INTEGERS, STRIDED, numbers, strided
 from cbow_course.checks.exploring_vectors.angles import SHORT, ZERO_VECTOR
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Trait, Wrong
 from cbow_course.reference import exploring_vectors as reference
+from cbow_course.support.sections import section
 
 MARGIN = 1e-3  # random cosines are at least this far apart, so rounding cannot change their order
 TWIN = Trait(
@@ -104,7 +105,7 @@ nearest = Exercise(
         "`np.argsort(x)` gives the ids from the smallest value to the largest, so sort `-x`. "
         "Before you sort, give the word itself a value below every cosine, such as `-np.inf`.",
     ],
-    reread=("09", "Nearest neighbours"),
+    reread=section("09", "nearest-neighbours"),
     outputs=(Output("the list of ids"),),
     probe=probe_many_words,
 )
@@ -192,7 +193,7 @@ nearest.mistake(
     "wrong-axis",
     "the columns are scaled to length 1, not the rows",
     "A word is a row. Its numbers run along axis 1.",
-    reread=("09", "All cosines at once"),
+    reread=section("09", "all-cosines-at-once"),
 )
 def _(vectors: Matrix, index: int, k: int) -> Ids:
     units = reference.unit_rows(vectors.T).T

@@ -9,6 +9,7 @@ from cbow_course.arrays import Array, Ids, Matrix, Vector
 from cbow_course.checks.common import ONE_CONTEXT_WORD, REPEATS, STRIDED, numbers, spell, strided, words
 from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.reference import forward_in_numpy as reference
+from cbow_course.support.sections import section
 
 
 def hidden_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -50,12 +51,12 @@ hidden_layer = Exercise(
         "Which axis must disappear?",
         "`.mean(axis=...)` works like `.sum(axis=...)`, and divides by the length of that axis for you.",
     ],
-    reread=("06", "The hidden layer"),
+    reread=section("06", "the-hidden-layer"),
     outputs=(Output("h"),),
     tolerance=1e-5,  # room for float32
 )
-AVERAGE, SCORE = ("02", "Average the context"), ("02", "Score every word")
-AXIS, ROWS = ("06", "Choose an axis"), ("06", "Pick rows with an index array")
+AVERAGE, SCORE = section("02", "average-the-context"), section("02", "score-every-word")
+AXIS, ROWS = section("06", "choose-an-axis"), section("06", "pick-rows-with-an-index-array")
 
 
 def sigmoid(x: Array) -> Array:
@@ -231,7 +232,7 @@ scores = Exercise(
         "In `a @ b`, the last axis of `a` meets the first axis of `b`, and both disappear. "
         "Here the two axes of length N must meet.",
     ],
-    reread=("06", "The scores"),
+    reread=section("06", "the-scores"),
     outputs=(Output("u", word_axis=0),),
     tolerance=1e-4,  # room for float32 sums of large products
 )

@@ -9,6 +9,7 @@ from cbow_course.checks.common import EXTREME, INTEGERS, STRIDED, numbers, strid
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Trait
 from cbow_course.language import _
 from cbow_course.reference import forward_in_numpy as reference
+from cbow_course.support.sections import section
 
 UNLIKELY = Trait(
     "fails-on-unlikely-target",
@@ -50,12 +51,14 @@ loss = Exercise(
         "E has two parts: minus the target's score, and the log-sum-exp of all the scores.",
         "For the log-sum-exp: subtract the largest score m, then exp, sum and log. Add m back at the end.",
     ],
-    reread=("06", "The loss"),
+    reread=section("06", "the-loss"),
     outputs=(Output("E"),),
     tolerance=1e-5,  # room for float32 sums of scores near 1000
 )
-DEFINITION, VECTORS = ("03", "From probability to loss"), ("03", "The loss in terms of the vectors")
-UNDERFLOW, LOG_SUM_EXP = ("06", "When a probability becomes zero"), ("06", "The log-sum-exp trick")
+DEFINITION = section("03", "from-probability-to-loss")
+VECTORS = section("03", "the-loss-in-terms-of-the-vectors")
+UNDERFLOW = section("06", "when-a-probability-becomes-zero")
+LOG_SUM_EXP = section("06", "the-log-sum-exp-trick")
 
 
 def shifted_sum(u: Vector) -> float:

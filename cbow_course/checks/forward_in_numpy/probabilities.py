@@ -11,6 +11,7 @@ from cbow_course.checks.common import BATCH_OF_ONE, EXTREME, INTEGERS, STRIDED, 
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Trait
 from cbow_course.language import _
 from cbow_course.reference import forward_in_numpy as reference
+from cbow_course.support.sections import section
 
 BATCH = Trait(
     "fails-on-batches",
@@ -61,11 +62,11 @@ softmax = Exercise(
         "`max` and `sum` both take `keepdims=True`, and both need it. Make new arrays: `u -= ...` would "
         "change the caller's scores.",
     ],
-    reread=("06", "The softmax"),
+    reread=section("06", "the-softmax"),
     outputs=(Output("y"),),
 )
-OVERFLOW, BATCHES = ("06", "When exp overflows"), ("06", "Many examples at once")
-DEFINITION = ("02", "From scores to probabilities")
+OVERFLOW, BATCHES = section("06", "when-exp-overflows"), section("06", "many-examples-at-once")
+DEFINITION = section("02", "from-scores-to-probabilities")
 
 Reduction = Callable[[Array], Any]
 ROW_MAX: Reduction = partial(np.max, axis=-1, keepdims=True)

@@ -11,8 +11,9 @@ from cbow_course.checks.by_hand import CAT, CLIMBED, ROUNDING, TOO_FEW_DECIMALS,
 from cbow_course.grading.exercise import Answer, Case, Exercise
 from cbow_course.language import N_
 from cbow_course.reference import forward_pass as reference
+from cbow_course.support.sections import section
 
-AVERAGE = ("02", "Average the context")
+AVERAGE = section("02", "average-the-context")
 
 cat_tree_hidden = Exercise(
     reference.cat_tree_hidden,
@@ -152,7 +153,7 @@ untransposed_hidden = Exercise(
         "Entry $r$ of a matrix times a vector is the dot product of row $r$ with the vector.",
         "The first entry is `-0.094 * 0 + -0.444 * 1 + 0.314 * 0`. Do the same with the other two rows.",
     ],
-    reread=("02", "Catch the error: a missing transpose"),
+    reread=section("02", "catch-the-error-a-missing-transpose"),
     tolerance=ROUNDING,
 )
 

@@ -9,8 +9,9 @@ from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.language import N_
 from cbow_course.reference import forward_pass as reference
 from cbow_course.reference.forward_in_numpy import softmax
+from cbow_course.support.sections import section
 
-PROBABILITIES = ("02", "From scores to probabilities")
+PROBABILITIES = section("02", "from-scores-to-probabilities")
 
 
 def probability_cases(rng: np.random.Generator) -> list[Case]:
@@ -90,7 +91,7 @@ probability_ratio = Exercise(
         "Call the total $Z$. Write $y_j$ and $y_m$ as fractions with $Z$ below the line.",
         "Divide one fraction by the other. What happens to $Z$?",
     ],
-    reread=("02", "Compare two words"),
+    reread=section("02", "compare-two-words"),
     symbols=["y_j / y_m", "u_j", "u_m"],
 )
 
@@ -144,7 +145,7 @@ one_pass_or_two = Exercise(
         "For two passes, apply (3) to each row. Take the probability of *climbed* from each, and average.",
         "You may call your own function: `probability_formula(2, 4, -5)[0]` is *climbed* from *cat* alone.",
     ],
-    reread=("02", "Catch the error: one pass, not C passes"),
+    reread=section("02", "catch-the-error-one-pass-not-c-passes"),
     outputs=[Output("the result of one pass"), Output("the mean of two passes")],
     tolerance=ROUNDING,
 )

@@ -7,6 +7,7 @@ from cbow_course.arrays import Array
 from cbow_course.checks import symbolic
 from cbow_course.grading.exercise import Answer, Case, Exercise
 from cbow_course.reference import forward_pass as reference
+from cbow_course.support.sections import section
 
 
 def score_cases(rng: np.random.Generator) -> list[Case]:
@@ -29,7 +30,7 @@ score_formula = Exercise(
         "The three `w` are the output vector of word $j$. You need its dot product with $\\mathbf{h}$.",
         "The weight in row $i$ belongs to $h_i$. Multiply the three pairs, then add.",
     ],
-    reread=("02", "Score every word"),
+    reread=section("02", "score-every-word"),
     symbols=["u_j", "w'_{0j}", "w'_{1j}", "w'_{2j}", "h_0", "h_1", "h_2"],
 )
 

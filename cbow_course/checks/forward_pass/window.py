@@ -4,6 +4,7 @@ from cbow_course.checks.by_hand import only_case
 from cbow_course.grading.exercise import Exercise
 from cbow_course.language import N_
 from cbow_course.reference import forward_pass as reference
+from cbow_course.support.sections import section
 
 LENGTH = 5  # the dog saw a cat
 
@@ -20,7 +21,7 @@ context_sizes = Exercise(
         "Cover one word with a finger. Count up to two words on its left, and up to two on its right.",
         "*the* has no word on its left and two within reach on its right, so the list starts with 2.",
     ],
-    reread=("02", "The window"),
+    reread=section("02", "the-window"),
 )
 
 context_sizes.mistake(

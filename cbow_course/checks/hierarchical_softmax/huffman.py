@@ -14,6 +14,7 @@ from cbow_course.grading.wording import fill, sentences
 from cbow_course.language import N_, _
 from cbow_course.model.tree import as_text, node_numbers
 from cbow_course.reference import hierarchical_softmax as reference
+from cbow_course.support.sections import section
 
 TIES = Trait(
     "heap-ties",
@@ -146,7 +147,7 @@ huffman_codes = Exercise(
         "Repeat V − 1 times: pop two groups. Give the words of one a 0, and those of the other a 1. "
         "Push one group, with the sum of the counts and the words of both.",
     ],
-    reread=("x2", "Build the tree"),
+    reread=section("x2", "build-the-tree"),
     outputs=[Output("the total number of turns (each count times the length of its code)")],
     run=total_turns,
     tolerance=0,

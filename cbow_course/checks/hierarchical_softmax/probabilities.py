@@ -16,6 +16,7 @@ from cbow_course.model.tree import EXAMPLE_CODES, EXAMPLE_RIGHT, path_table
 from cbow_course.reference import hierarchical_softmax as reference
 from cbow_course.reference.forward_in_numpy import softmax
 from cbow_course.reference.negative_sampling import sigmoid
+from cbow_course.support.sections import section
 
 _nodes, _turns, _on_path = (part[3] for part in path_table(EXAMPLE_CODES))
 RIGHT = np.array(EXAMPLE_RIGHT)[_nodes[_on_path]]  # on the way to "climbed"
@@ -44,7 +45,7 @@ walk_to_climbed = Exercise(
         "Follow the branches from the root to *climbed*. At each node, do you go left or right?",
         "There are four factors. Three are in the figure. The left turn gets 1 minus its node's number.",
     ],
-    reread=("x2", "A walk down a tree"),
+    reread=section("x2", "a-walk-down-a-tree"),
     outputs=[Output("the probability")],
     tolerance=ROUNDING,
 )
@@ -90,7 +91,7 @@ leaf_probabilities = Exercise(
         "Use it once to choose between the two branches, and once more for the padding.",
         "A factor of 1 changes no product, so put 1 at the padding. Then multiply each row, with `prod`.",
     ],
-    reread=("x2", "Every word at once"),
+    reread=section("x2", "every-word-at-once"),
     outputs=[Output("y", word_axis=0)],
     run=run_leaves,
     tolerance=1e-5,

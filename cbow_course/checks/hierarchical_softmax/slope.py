@@ -10,6 +10,7 @@ from cbow_course.formula import exp, log
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output
 from cbow_course.language import _
 from cbow_course.reference import hierarchical_softmax as reference
+from cbow_course.support.sections import section
 
 
 def slope_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -30,7 +31,7 @@ turn_loss_and_slope = Exercise(
         r"The slope of $-\log f$ is $-f' / f$. Put in $f = \sigma$, then $f = 1 - \sigma$. "
         "One factor of the sigmoid's slope cancels each time.",
     ],
-    reread=("x2", "The slope at one node"),
+    reread=section("x2", "the-slope-at-one-node"),
     outputs=[Output("the loss"), Output("the slope")],
     run=run_slope,
     tolerance=1e-5,

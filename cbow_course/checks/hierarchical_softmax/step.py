@@ -16,6 +16,7 @@ from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Trait
 from cbow_course.language import _
 from cbow_course.model.tree import path_table
 from cbow_course.reference import hierarchical_softmax as reference
+from cbow_course.support.sections import section
 
 SEVERAL_PATHS = replace(
     SEVERAL_EXAMPLES,
@@ -72,7 +73,7 @@ tree_step = Exercise(
         "Make `D` as zeros, and write the errors into `D[example_of, column]`. Compute EH before `W_out` "
         "changes. For the loss, add up all the turns and divide by the number of *examples*.",
     ],
-    reread=("x2", "One step for a batch"),
+    reread=section("x2", "one-step-for-a-batch"),
     outputs=[Output("W", start=0, word_axis=0), Output("W_out", start=1), Output("the mean loss")],
     run=run,
     in_place=(0, 1),

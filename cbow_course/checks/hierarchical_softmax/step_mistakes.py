@@ -12,8 +12,9 @@ from cbow_course.checks.hierarchical_softmax.trees import COPIED_G, SIGNS_DIFFER
 from cbow_course.checks.steps.batch_mistakes import add_batch_mistakes
 from cbow_course.checks.steps.in_place import add_step_on_copies
 from cbow_course.checks.steps.parts import add_once, move
+from cbow_course.support.sections import section
 
-PATH = ("x2", "The gradients of a path")
+PATH = section("x2", "the-gradients-of-a-path")
 
 
 def real_losses(losses: Array, on_path: Mask) -> Any:

@@ -10,6 +10,7 @@ from cbow_course.arrays import Ids
 from cbow_course.grading.exercise import Answer, Trait
 from cbow_course.grading.values import agree, plain
 from cbow_course.model.tree import EXAMPLE_CODES, Paths, path_table
+from cbow_course.support.sections import section
 
 CODES = {
     2: ("0", "1"),
@@ -29,7 +30,7 @@ SIGNS_DIFFER = (
     "the loss and the gradient disagree about the branches",
     "One of them gives the probability σ(u) to turn 1, and the other gives it to turn 0. "
     "Either choice works, but both must make the same one.",
-    ("x2", "The slope at one node"),
+    section("x2", "the-slope-at-one-node"),
 )
 COPIED_G = (
     "branch-signs-differ",

@@ -6,6 +6,7 @@ import numpy as np
 
 from cbow_course.grading.exercise import Case, Exercise
 from cbow_course.reference import making_it_fast as reference
+from cbow_course.support.sections import section
 
 
 def speed_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -22,7 +23,7 @@ words_per_second = Exercise(
         "First count the entries of `ids` that are words. The id 0 is a word too.",
         "`ids >= 0` is true at every word, and its sum counts them. Every epoch reads them all again.",
     ],
-    reread=("x6", "One way to count"),
+    reread=section("x6", "one-way-to-count"),
 )
 
 words_per_second.mistake("line-ends-counted", "the line ends count as words", "The id -1 is no word.")(
@@ -66,7 +67,7 @@ lines_touched = Exercise(
         "Number i is at the address `start + i * stride`, where i starts at 0. Which line holds it?",
         "`address // 64` is the number of its line. A `set` keeps each line only once.",
     ],
-    reread=("x6", "Memory comes in lines"),
+    reread=section("x6", "memory-comes-in-lines"),
 )
 
 lines_touched.mistake(

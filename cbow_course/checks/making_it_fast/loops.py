@@ -14,6 +14,7 @@ from cbow_course.grading import numba_errors
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Wrong
 from cbow_course.grading.scope import functions_of, reach
 from cbow_course.reference import making_it_fast as reference
+from cbow_course.support.sections import section
 
 # V, N, the context, and the target with its negatives
 SHAPES = [
@@ -75,7 +76,7 @@ loop_hidden = Exercise(
         "Start with N zeros, where N is `W.shape[1]`. Loop over the context, and inside that over i.",
         "Add `W[c, i]` to `h[i]`. When all the words are in, divide each entry by C, once.",
     ],
-    reread=("x6", "Loops that Numba can compile"),
+    reread=section("x6", "loops-that-numba-can-compile"),
     outputs=[Output("h")],
     run=run_loops,
     tolerance=1e-5,
@@ -144,7 +145,7 @@ loop_step = Exercise(
         "`out_rows[j, i]`. Set the score back to `0.0` for every word.",
         "Only `e[0]` has the label 1. Finish all the errors and all of EH before you change any row.",
     ],
-    reread=("x6", "The whole step in loops"),
+    reread=section("x6", "the-whole-step-in-loops"),
     outputs=[Output("W", start=0, word_axis=0), Output("out_rows", start=1, word_axis=0)],
     run=run_in_place,
     in_place=(0, 1),

@@ -1,11 +1,13 @@
 """The sections of the lesson that feedback points to."""
 
-SIGMOID = ("x1", "From a score to yes or no")
-LOSS = ("x1", "The loss of the answers")
-STABLE = ("x1", "A loss that cannot overflow")
-SLOPES = ("x1", "The slope for each score")
-VECTORS = ("x1", "From the scores to the vectors")
-NOISE = ("x1", "Where the negatives come from")
-STEP = ("x1", "One step with negatives")
-BATCH = ("x1", "A batch with negatives")
-TORCH = ("x1", "The same in torch")
+from cbow_course.support.sections import section
+
+SIGMOID = section("x1", "from-a-score-to-yes-or-no")
+LOSS = section("x1", "the-loss-of-the-answers")
+STABLE = section("x1", "a-loss-that-cannot-overflow")
+SLOPES = section("x1", "the-slope-for-each-score")
+VECTORS = section("x1", "from-the-scores-to-the-vectors")
+NOISE = section("x1", "where-the-negatives-come-from")
+STEP = section("x1", "one-step-with-negatives")
+BATCH = section("x1", "a-batch-with-negatives")
+TORCH = section("x1", "the-same-in-torch")

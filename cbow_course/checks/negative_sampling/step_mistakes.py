@@ -18,6 +18,7 @@ from cbow_course.checks.steps.parts import add_once, add_real, move
 from cbow_course.grading.exercise import Section
 from cbow_course.reference.forward_in_numpy import softmax
 from cbow_course.reference.negative_sampling import sigmoid
+from cbow_course.support.sections import section
 
 __all__ = ["negative_sampling_batch_step", "negative_sampling_step"]
 
@@ -63,7 +64,7 @@ REPEATED_NEGATIVE = (
 )
 in_both(*REPEATED_NEGATIVE, add_outputs=add_once)
 in_batch(*REPEATED_NEGATIVE)(partial(step, add_outputs=add_once_in_each_example))
-in_single(*REPEATS_LOST[:3], ("04", "One word, two positions"))(
+in_single(*REPEATS_LOST[:3], section("04", "one-word-two-positions"))(
     partial(single, add_inputs=partial(add_real, add=add_once))
 )
 in_both(
@@ -78,14 +79,14 @@ in_both(
     "missing-mean-factor",
     "the context words move C times too far",
     "h is still a mean, so each position gets EH / C. word2vec.c leaves that factor out, but we keep it.",
-    ("04", "Moving the input vectors"),
+    section("04", "moving-the-input-vectors"),
     count=lambda mask: 1,
 )
 in_both(
     "sum-for-mean",
     "the context vectors are added but not averaged",
     "Equation (1) has not changed: it divides the sum by C.",
-    ("02", "Average the context"),
+    section("02", "average-the-context"),
     hidden=lambda W, contexts, mask: (W[contexts] * mask[:, :, None]).sum(axis=1),
 )
 in_single(

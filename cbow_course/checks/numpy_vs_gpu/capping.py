@@ -13,6 +13,7 @@ from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Trait
 from cbow_course.language import _
 from cbow_course.reference import numpy_vs_gpu as reference
 from cbow_course.reference.training import batch_step
+from cbow_course.support.sections import section
 
 PADDING = Trait(
     "fails-with-padding",
@@ -67,7 +68,7 @@ capped_step = Exercise(
         "Turn the counts into V factors, of which none is above 1. They multiply the rows of the move of "
         "`W`, so they need `[:, None]` there, and the columns of the move of `W_out`. Add with `+=`.",
     ],
-    reread=("11", "Cap the count"),
+    reread=section("11", "cap-the-count"),
     outputs=(Output("W", start=0, word_axis=0), Output("W_out", start=1, word_axis=1), Output("E")),
     run=run,
     in_place=(0, 1),

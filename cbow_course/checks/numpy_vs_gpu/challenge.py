@@ -10,11 +10,12 @@ from cbow_course.checks.common import EXTREME, LOST_REPEAT, REPEATS, spell, weig
 from cbow_course.grading.exercise import Case, Exercise, Output, Section, Trait
 from cbow_course.language import _
 from cbow_course.reference import numpy_vs_gpu as reference
+from cbow_course.support.sections import section
 
 Sentences = list[list[int]]
 Example = tuple[list[int], int]
 
-CHALLENGE: Section = ("11", "The closing challenge")
+CHALLENGE: Section = section("11", "the-closing-challenge")
 SEVERAL_STEPS = Trait(
     "fails-after-first-step",
     "the run has more than one step",
@@ -179,37 +180,37 @@ mistake(
     "sum-for-mean",
     "the context vectors are added but not averaged",
     "Equation (1) divides the sum by C.",
-    ("02", "Average the context"),
+    section("02", "average-the-context"),
 )
 mistake(
     "no-shift",
     "exp overflows on large scores",
     "Subtract each example's largest score before exp, as in lesson 06.",
-    ("06", "Shift the scores"),
+    section("06", "shift-the-scores"),
 )
 mistake(
     "missing-mean-factor",
     "the input vectors move C times too far",
     "Each position gave only 1/C of h, so in equation (7) it gets only 1/C of EH.",
-    ("04", "Moving the input vectors"),
+    section("04", "moving-the-input-vectors"),
 )
 mistake(
     "repeats-lost",
     "a repeated context word moves only once",
     "Equation (7) applies once per position. " + LOST_REPEAT,
-    ("04", "One word, two positions"),
+    section("04", "one-word-two-positions"),
 )
 mistake(
     "hidden-error-from-updated-weights",
     "EH is computed after W_out has moved",
     "All gradients of a step come from the weights before the step.",
-    ("04", "One step of SGD"),
+    section("04", "one-step-of-sgd"),
 )
 mistake(
     "gradient-ascent",
     "the weights move the wrong way",
     "The gradient, with e = y - t, points uphill. The step goes against it.",
-    ("04", "One step of SGD"),
+    section("04", "one-step-of-sgd"),
 )
 mistake(
     "examples-one-after-another",

@@ -12,6 +12,7 @@ from cbow_course.checks.common import weights, words
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Wrong
 from cbow_course.reference import numpy_vs_gpu as reference
 from cbow_course.reference.cbow_in_torch import CBOW
+from cbow_course.support.sections import section
 
 LAYERS = ("embedding", "output")
 NOT_TRANSPOSED = (
@@ -125,7 +126,7 @@ copy_weights = Exercise(
         "Another way: `weight.copy_(torch.from_numpy(array))` writes the numbers into `weight`. "
         "It must stand inside `with torch.no_grad():`.",
     ],
-    reread=("11", "The same start"),
+    reread=section("11", "the-same-start"),
     outputs=(Output("model.embedding.weight", word_axis=0), Output("model.output.weight", word_axis=0)),
     run=run,
     in_place=(0,),

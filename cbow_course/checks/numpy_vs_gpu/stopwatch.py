@@ -10,6 +10,7 @@ import numpy as np
 from cbow_course import language
 from cbow_course.grading.exercise import Answer, Case, Exercise, Trait, Wrong
 from cbow_course.reference import numpy_vs_gpu as reference
+from cbow_course.support.sections import section
 
 Action = Callable[[], Any]
 
@@ -111,7 +112,7 @@ seconds_per_step = Exercise(
         "Each time you read the clock, ask: could the device still be working? If so, wait first.",
         "The order is: one step, wait, clock, the loop, wait, clock. Then turn the difference into a mean.",
     ],
-    reread=("11", "Timing a step fairly"),
+    reread=section("11", "timing-a-step-fairly"),
     run=run,
     in_place=(0,),
     probe=probe,

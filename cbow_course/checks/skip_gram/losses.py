@@ -12,6 +12,7 @@ from cbow_course.grading.exercise import Case, Exercise, Output, Trait
 from cbow_course.language import _
 from cbow_course.reference import skip_gram as reference
 from cbow_course.reference.forward_in_numpy import loss, softmax
+from cbow_course.support.sections import section
 
 SUM_NOT_MEAN = "The loss of a window is the sum of its C terms. Nothing is divided by C."
 EVERY_POSITION = "A word that fills two positions of the window gives two terms."
@@ -42,11 +43,11 @@ skip_gram_loss = Exercise(
         "Each neighbour is the target of one term, and all terms use the same scores.",
         "Your `loss(u, target)` gives one term, and is safe for huge scores. Call it for each neighbour.",
     ],
-    reread=("x3", "The loss of a window"),
+    reread=section("x3", "the-loss-of-a-window"),
     outputs=(Output("E"),),
     tolerance=1e-4,  # room for float32 with scores near 1000
 )
-STABLE = ("06", "The log-sum-exp trick")
+STABLE = section("06", "the-log-sum-exp-trick")
 
 skip_gram_loss.mistake("mean-for-sum", "the terms are averaged", SUM_NOT_MEAN)(
     lambda u, neighbours: reference.skip_gram_loss(u, neighbours) / len(neighbours)
@@ -119,7 +120,7 @@ window_score_slope = Exercise(
         r"Write out the $C$ slopes for the neighbours *cat*, *tree*, *cat*, with $j$ = *cat*. Then add them.",
         r"Every term gives a $y_j$. How many terms have $t_j = 1$?",
     ],
-    reread=("x3", "The error of a window"),
+    reread=section("x3", "the-error-of-a-window"),
     symbols=(r"\frac{\partial E}{\partial u_j}", "y_j", "n_j", "C"),
 )
 Y_IN_EVERY_TERM = "Each of the C terms has the slope y_j − t_j, so each brings its own y_j."

@@ -24,6 +24,7 @@ from cbow_course.grading.exercise import Case, Exercise, Output, Trait
 from cbow_course.reference import skip_gram as reference
 from cbow_course.reference.backward_in_numpy import sgd_step
 from cbow_course.reference.forward_in_numpy import softmax
+from cbow_course.support.sections import section
 
 Step = tuple[Matrix, Matrix, float]
 
@@ -61,7 +62,7 @@ skip_gram_step = Exercise(
         "Compute EH from the old `W_out`. Copy `W`, and change only row `centre` of the copy. The new "
         "`W_out` needs `np.outer(h, e)`, with the old h.",
     ],
-    reread=("x3", "One step"),
+    reread=section("x3", "one-step"),
     outputs=[
         Output("the new W", start=0, word_axis=0),
         Output("the new W_out", start=1, word_axis=1),

@@ -9,6 +9,7 @@ from cbow_course.checks.common import REPEATS
 from cbow_course.checks.text_to_examples.windows import ID_ZERO, TOO_SHORT
 from cbow_course.grading.exercise import Case, Exercise, Output, Trait
 from cbow_course.reference import skip_gram as reference
+from cbow_course.support.sections import section
 
 Pairs = list[tuple[int, int]]
 MIXED = Trait(
@@ -53,7 +54,7 @@ skip_gram_pairs = Exercise(
         "The radius is now `radii[i]`. An inner loop over the neighbours adds one pair for each.",
         "The left neighbours start at `max(0, i - radii[i])`. Append `(ids[i], neighbour)`, centre first.",
     ],
-    reread=("x3", "From windows to pairs"),
+    reread=section("x3", "from-windows-to-pairs"),
     outputs=(Output("the list of pairs"),),
 )
 
@@ -159,7 +160,7 @@ chance_in_window = Exercise(
         "Take R = 5 and d = 2. Which of the radii 1, 2, 3, 4, 5 reach a word at distance 2?",
         "The radii from d to R reach it, both ends included. Count them, and divide by the number of radii.",
     ],
-    reread=("x3", "The dynamic window"),
+    reread=section("x3", "the-dynamic-window"),
     symbols=(r"p(\text{in the window})", "d", "R"),
 )
 chance_in_window.mistake(

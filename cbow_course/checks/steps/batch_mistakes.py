@@ -8,9 +8,10 @@ import numpy as np
 from cbow_course.arrays import Matrix
 from cbow_course.checks.steps.parts import add_everywhere, add_once, add_real, padded_width
 from cbow_course.grading.exercise import Answer, Exercise
+from cbow_course.support.sections import section
 
-SEVERAL = ("08", "One word, several examples")
-SUMMED = ("08", "The loss of a batch")
+SEVERAL = section("08", "one-word-several-examples")
+SUMMED = section("08", "the-loss-of-a-batch")
 REPEATS_LOST = (
     "repeats-lost",
     "a context word that fills several places does not receive all its steps",

@@ -10,6 +10,7 @@ from cbow_course.checks.common import MORE_WORDS, REPEATS
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Trait
 from cbow_course.language import _
 from cbow_course.reference import text_to_examples as reference
+from cbow_course.support.sections import section
 
 CAPITALS = Trait(
     "case-kept",
@@ -72,7 +73,7 @@ tokenize = Exercise(
         "Describe what a token *is*, not what lies between tokens. `re.findall` returns every match.",
         r'`re.findall(r"\d+", text)` finds the runs of digits. Which class matches a word character?',
     ],
-    reread=("05", "Split the text into tokens"),
+    reread=section("05", "split-the-text-into-tokens"),
     outputs=(Output("the list of tokens"),),
 )
 

@@ -9,6 +9,7 @@ from cbow_course import language
 from cbow_course.checks.common import MORE_WORDS
 from cbow_course.grading.exercise import Case, Exercise, Output, Trait
 from cbow_course.reference import text_to_examples as reference
+from cbow_course.support.sections import section
 
 RARE_WORDS = Trait(
     "fails-with-rare-words",
@@ -56,7 +57,7 @@ build_vocabulary = Exercise(
         "A loop over `Counter(tokens)` visits each word once. Collect the words whose count is high enough.",
         "`enumerate(sorted(kept))` gives pairs of (id, word). Your dict needs them the other way round.",
     ],
-    reread=("05", "Give each word an id"),
+    reread=section("05", "give-each-word-an-id"),
     outputs=(Output("the vocabulary"),),
 )
 

@@ -9,6 +9,7 @@ from cbow_course.checks.common import REPEATS
 from cbow_course.grading.exercise import Case, Exercise, Output, Trait
 from cbow_course.language import _
 from cbow_course.reference import text_to_examples as reference
+from cbow_course.support.sections import section
 
 TOO_SHORT = Trait(
     "fails-on-short-sentences",
@@ -67,7 +68,7 @@ context_windows = Exercise(
         "The left part must not start below 0: `max(0, ...)` sees to that. Add a pair only if its context "
         "has at least one id.",
     ],
-    reread=("05", "Slide a window"),
+    reread=section("05", "slide-a-window"),
     outputs=(Output("the list of examples"),),
 )
 

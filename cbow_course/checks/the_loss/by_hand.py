@@ -11,6 +11,7 @@ from cbow_course.checks.the_loss.causes import BASE_E, NO_MINUS
 from cbow_course.formula import exp, log
 from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.reference import the_loss as reference
+from cbow_course.support.sections import section
 from cbow_course.walkthrough import one_pass
 
 THREE_DECIMALS = 1e-3
@@ -34,7 +35,7 @@ loss_of_climbed = Exercise(
         "Equation (4) needs one number from the table: the probability of the target.",
         "Eight equal probabilities that add up to 1 are $1/8$ each. Write `return -log(...), -log(...)`.",
     ],
-    reread=("03", "From probability to loss"),
+    reread=section("03", "from-probability-to-loss"),
     outputs=(Output("the loss of our model"), Output("the loss with equal probabilities")),
     tolerance=THREE_DECIMALS,
 )
@@ -69,7 +70,7 @@ wrong_sign_loss = Exercise(
         "Version A needs two of the printed numbers: the target's score and the sum $Z$.",
         r"Work out $-u_O - \log Z$. The score is negative, so $-u_O$ is positive.",
     ],
-    reread=("03", "Catch a wrong sign"),
+    reread=section("03", "catch-a-wrong-sign"),
     tolerance=THREE_DECIMALS,
 )
 
@@ -101,7 +102,7 @@ wrong_vectors_loss = Exercise(
         "The first term is a dot product: multiply the two printed vectors entry by entry, then add.",
         "Put a minus before that dot product, and add the log of the printed sum.",
     ],
-    reread=("03", "Catch the wrong vectors"),
+    reread=section("03", "catch-the-wrong-vectors"),
     tolerance=THREE_DECIMALS,
 )
 BOTH_TERMS = "Version B has input vectors in both terms. Use only the numbers printed for this exercise."

@@ -9,6 +9,7 @@ from cbow_course.formula import exp, log
 from cbow_course.grading.exercise import Answer, Case, Exercise, Wrong
 from cbow_course.language import _
 from cbow_course.reference import the_loss as reference
+from cbow_course.support.sections import section
 
 TWO_MINUSES = "The log of a fraction is log(top) − log(bottom). The minus of (4) then flips both signs."
 KEEP_THE_LOG = "The log undoes a single exp. It cannot undo a sum of exps, so it stays in front of the sum."
@@ -60,7 +61,7 @@ negative_log_likelihood = Exercise(
         "Write the likelihood of the three examples. Take its log. Then put a minus in front of it all.",
         r"$P = p_1 p_2 p_3$, and $\log(ab) = \log a + \log b$. The minus reaches every term.",
     ],
-    reread=("03", "From a product to a sum"),
+    reread=section("03", "from-a-product-to-a-sum"),
     probe=written_as_a_sum,
     symbols=(r"-\log P", "p_1", "p_2", "p_3"),
 )
@@ -103,7 +104,7 @@ loss_from_scores = Exercise(
         r"$E = -\big(\log \exp(u_O) - \log Z\big)$. Simplify the first term, then remove the brackets. "
         "$Z$ has one term for each of the three words.",
     ],
-    reread=("03", "The loss in terms of the scores"),
+    reread=section("03", "the-loss-in-terms-of-the-scores"),
     probe=fraction_removed,
     symbols=("E", "u_O", "u_1", "u_2"),
 )
@@ -154,7 +155,7 @@ loss_from_vectors = Exercise(
         "First write the two scores. Which of a word's two vectors stands in equation (2)?",
         r"With $N = 1$, $u_O = v'_O\, h$ and $u_1 = v'_1\, h$. Put both into $-u_O + \log Z$.",
     ],
-    reread=("03", "The loss in terms of the vectors"),
+    reread=section("03", "the-loss-in-terms-of-the-vectors"),
     symbols=("E", "h", "v_O", "v_1", "v'_O", "v'_1"),
 )
 SAME_H = "In (2), every output vector is multiplied by the same h, which comes from the context."

@@ -9,6 +9,7 @@ from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.language import _
 from cbow_course.reference import the_missing_factor as reference
 from cbow_course.reference.backward_in_numpy import update_input
+from cbow_course.support.sections import section
 
 
 def update_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -37,7 +38,7 @@ shortcut_update = Exercise(
         "Start from your `update_input` of lesson 07. Only one factor changes.",
         "Copy `W`. Then, for each position of the context, subtract `lr` times EH from that word's row.",
     ],
-    reread=("x5", "Two rules"),
+    reread=section("x5", "two-rules"),
     outputs=(Output("the new W", start=0, word_axis=0),),
 )
 shortcut_update.mistake(
@@ -50,7 +51,7 @@ shortcut_update.mistake(
     "repeats-counted-once",
     "a repeated context word moved only once",
     "The rule applies once per position. " + LOST_REPEAT,
-    ("04", "One word, two positions"),
+    section("04", "one-word-two-positions"),
 )(lambda W, context, EH, lr: reference.shortcut_update(W, np.unique(context), EH, lr))
 
 shortcut_update.mistake("ascent", "the rows move uphill", "The step goes against EH, as in (7).")(
@@ -81,7 +82,7 @@ matching_rate = Exercise(
         r"There are two conditions and two unknowns, $\rho$ and $s$. You need only $\rho$, so remove $s$.",
         r"Multiply the two left sides, and the two right sides. Then $s^2$ cancels.",
     ],
-    reread=("x5", "A gradient in disguise"),
+    reread=section("x5", "a-gradient-in-disguise"),
     symbols=(r"\rho", r"\eta", "C"),
 )
 BOTH = "Both conditions must hold at once, and for that s is not 1. Remove s by combining them."

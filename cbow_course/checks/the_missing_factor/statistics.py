@@ -9,6 +9,7 @@ from cbow_course.checks.common import INTEGERS, numbers
 from cbow_course.grading.exercise import Case, Exercise, Output, Trait
 from cbow_course.language import _
 from cbow_course.reference import the_missing_factor as reference
+from cbow_course.support.sections import section
 
 NAN = np.nan
 DIVERGED = Trait(
@@ -46,7 +47,7 @@ best_rate = Exercise(
         "That mean is NaN, which marks just the rows to skip. `np.nanargmax` gives the position of the best "
         "other row. Return the rate at that position.",
     ],
-    reread=("x5", "Give each rule its best rate"),
+    reread=section("x5", "give-each-rule-its-best-rate"),
     outputs=(Output("the rate"),),
 )
 
@@ -116,7 +117,7 @@ mean_and_error = Exercise(
         r"Find the mean, then $\sigma$ from the squared distances to it, then the standard error.",
         "`values.std()` divides by n. `values.std(ddof=1)` divides by n − 1. Then one step is left.",
     ],
-    reread=("x5", "Error bars"),
+    reread=section("x5", "error-bars"),
     outputs=(Output("the mean"), Output("the standard error")),
     tolerance=1e-5,
 )
@@ -140,7 +141,7 @@ paired_interval = Exercise(
         "Subtract first, seed by seed. After that you have only one list of numbers.",
         "Give the differences to `mean_and_error`. Go k errors down from the mean, and k errors up.",
     ],
-    reread=("x5", "Compare seed by seed"),
+    reread=section("x5", "compare-seed-by-seed"),
     outputs=(Output("low"), Output("high")),
     tolerance=1e-4,
 )

@@ -7,6 +7,7 @@ import numpy as np
 from cbow_course.checks.common import BATCH_OF_ONE, numbers
 from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.reference import training as reference
+from cbow_course.support.sections import section
 
 # (B, N, V). The square cases let a wrong product through to the comparison of values.
 SIZES = [(2, 3, 4), (1, 2, 3), (2, 2, 2), (3, 3, 3), (4, 2, 3), (3, 1, 2), (5, 4, 7)]
@@ -27,7 +28,7 @@ batch_output_gradient = Exercise(
         "That index must be the last of the left factor and the first of the right one: "
         "(N, B) times (B, V). `.T` swaps the two axes of a matrix.",
     ],
-    reread=("08", "The gradient for the output vectors"),
+    reread=section("08", "the-gradient-for-the-output-vectors"),
     outputs=[Output("the gradient")],
 )
 
@@ -76,7 +77,7 @@ batch_hidden_error = Exercise(
         "The sum runs over the words j. The index b must come first in the result, and i second.",
         "The shapes must be (B, V) times (V, N). One of the two arguments needs a transpose.",
     ],
-    reread=("08", "The gradient for the input vectors"),
+    reread=section("08", "the-gradient-for-the-input-vectors"),
     outputs=[Output("EH")],
 )
 
@@ -120,7 +121,7 @@ shared_word_gradient = Exercise(
         'Each position that holds "cat" gives one term: EH / C, with the values of its own example.',
         "There are three such positions: two in a context with C = 3, and one in a context with C = 2.",
     ],
-    reread=("08", "One word, several examples"),
+    reread=section("08", "one-word-several-examples"),
     symbols=[r"\frac{\partial L}{\partial w_{\mathrm{cat},i}}", r"\mathrm{EH}_{1i}", r"\mathrm{EH}_{2i}"],
 )
 

@@ -11,6 +11,7 @@ from cbow_course.checks.steps.parts import real_count
 from cbow_course.checks.training.padded import padded_batches
 from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.reference import training as reference
+from cbow_course.support.sections import section
 
 
 def hidden_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -28,7 +29,7 @@ batch_hidden = Exercise(
         "To multiply (B, C_max, N) by the mask, give the mask a third axis: `mask[:, :, None]`. "
         "Summing the mask along axis 1 counts the real words. `keepdims=True` keeps the shape (B, 1).",
     ],
-    reread=("08", "Average with a mask"),
+    reread=section("08", "average-with-a-mask"),
     outputs=[Output("H")],
 )
 

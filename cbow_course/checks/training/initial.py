@@ -9,6 +9,7 @@ from cbow_course.arrays import Matrix
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Wrong
 from cbow_course.language import _
 from cbow_course.reference import training as reference
+from cbow_course.support.sections import section
 
 LIMIT = 0.5
 
@@ -78,7 +79,7 @@ initial_weights = Exercise(
         "`rng.uniform(low, high, shape)` draws an array. `np.zeros` takes a shape too.",
         "Both give float64. `a.astype(np.float32)` returns a float32 copy. The two shapes are not the same.",
     ],
-    reread=("08", "Where to start"),
+    reread=section("08", "where-to-start"),
     outputs=[Output("the share of W that is not 0"), Output("the share of W_out that is not 0")],
     run=run_initial,
     probe=probe_initial,

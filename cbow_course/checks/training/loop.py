@@ -11,6 +11,7 @@ from cbow_course.checks.common import weights
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Wrong
 from cbow_course.language import _
 from cbow_course.reference import training as reference
+from cbow_course.support.sections import section
 
 MAX_STEPS = 2000
 
@@ -89,7 +90,7 @@ train_loop = Exercise(
         "The number of steps done so far, s, is the length of your list of losses.",
         "Compute each rate from the original `lr`, and never assign to `lr`. Return after both loops.",
     ],
-    reread=("08", "The loop"),
+    reread=section("08", "the-loop"),
     outputs=[Output("the size of each batch"), Output("the rate of each step"), Output("the list of losses")],
     run=run_loop,
     probe=probe_epochs,

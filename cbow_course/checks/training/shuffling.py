@@ -10,6 +10,7 @@ from cbow_course.arrays import Ids
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Wrong
 from cbow_course.language import _
 from cbow_course.reference import training as reference
+from cbow_course.support.sections import section
 
 
 def shuffling_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -64,7 +65,7 @@ shuffled_batches = Exercise(
         "Shuffle once with `rng.permutation(M)`. Then cut that array into slices.",
         "`range(0, M, B)` gives the start of each slice. A slice may reach past the end of an array.",
     ],
-    reread=("08", "Shuffle and cut"),
+    reread=section("08", "shuffle-and-cut"),
     outputs=[Output("the list of batch sizes"), Output("the number of rows used")],
     run=run_shuffling,
     probe=probe_order,

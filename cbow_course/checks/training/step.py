@@ -20,6 +20,7 @@ from cbow_course.checks.training.padded import Batch, batch, padded_batches
 from cbow_course.grading.exercise import Case, Exercise, Trait
 from cbow_course.language import _
 from cbow_course.reference import training as reference
+from cbow_course.support.sections import section
 
 ZERO_START = Trait(
     "fails-with-zero-weights",
@@ -66,7 +67,7 @@ batch_step = Exercise(
         "`b, c = np.nonzero(mask)` lists the real positions. Their words are `contexts[b, c]`. "
         "Divide each row of EH by its C, pick the rows `[b]`, multiply by `-lr`, and use `np.add.at`.",
     ],
-    reread=("08", "One step for a batch"),
+    reread=section("08", "one-step-for-a-batch"),
     outputs=step_outputs("W", "W_out", "the mean loss"),
     run=partial(run_step, reference.batch_step),
     in_place=(0, 1),

@@ -22,6 +22,7 @@ from cbow_course.checks.training.hidden import batch_hidden
 from cbow_course.checks.training.step import batch_step
 from cbow_course.grading.exercise import Answer
 from cbow_course.reference.forward_in_numpy import softmax
+from cbow_course.support.sections import section
 
 
 def losses(Y: Matrix, targets: Ids) -> Array:
@@ -163,18 +164,18 @@ mistake(*BINARY)(
     partial(step, loss=lambda Y, targets: np.mean(list(map(binary_cross_entropy, Y, targets))) / Y.shape[1])
 )
 
-SOFTMAX = ("06", "Many examples at once")
+SOFTMAX = section("06", "many-examples-at-once")
 mistake(
     "no-shift",
     "exp overflows on large scores",
     "Subtract each row's maximum before exp, as in lesson 06.",
-    ("06", "Shift the scores"),
+    section("06", "shift-the-scores"),
 )(partial(step, predict=lambda U: normalised(np.exp(U))))
 mistake(
     "shift-not-maximum",
     "exp overflows when the scores of one example are far apart",
     "Only a row's maximum is a safe shift. After its minimum or its mean is subtracted, large scores remain.",
-    ("06", "Shift the scores"),
+    section("06", "shift-the-scores"),
 )(partial(step, predict=lambda U: normalised(np.exp(U - U.min(axis=1, keepdims=True)))))
 mistake(
     "zero-times-log-zero",

@@ -8,6 +8,7 @@ from cbow_course.arrays import Ids, Vector
 from cbow_course.checks.common import words
 from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.reference import training as reference
+from cbow_course.support.sections import section
 
 
 def keep_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -31,7 +32,7 @@ keep_probability = Exercise(
         "First turn the counts into shares f, which add up to 1. Then apply the formula to the whole array.",
         "`np.minimum(a, b)` compares entry by entry. `np.min` and Python's `min` do not.",
     ],
-    reread=("08", "Drop frequent words"),
+    reread=section("08", "drop-frequent-words"),
     outputs=[Output("the result", word_axis=0)],
 )
 

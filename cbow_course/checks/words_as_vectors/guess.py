@@ -6,8 +6,9 @@ from cbow_course.checks.by_hand import CAT, CLIMBED, ROUNDING, W, W_out, only_ca
 from cbow_course.grading.exercise import Exercise, Output
 from cbow_course.language import N_
 from cbow_course.reference import words_as_vectors as reference
+from cbow_course.support.sections import section
 
-DOT_PRODUCT = ("01", "The dot product")
+DOT_PRODUCT = section("01", "the-dot-product")
 h = W[CAT]
 u = h @ W_out
 OTHERS = np.delete(np.exp(u), CLIMBED).sum()
@@ -20,7 +21,7 @@ climbed_score = Exercise(
         "Multiply first with first, second with second, third with third. Add the three products.",
         "The first product is `0.375 * -0.491`. Watch the signs in the other two.",
     ],
-    reread=("01", "Step 2: give each word a score"),
+    reread=section("01", "step-2-give-each-word-a-score"),
     tolerance=ROUNDING,
 )
 
@@ -75,7 +76,7 @@ climbed_probability = Exercise(
         "The total is over all eight words: the 6.872 of the other seven, and your first number.",
         "The probability is your first number divided by your second. Return all three: `return a, b, c`.",
     ],
-    reread=("01", "Step 3: turn scores into probabilities"),
+    reread=section("01", "step-3-turn-scores-into-probabilities"),
     outputs=[Output("exp of the score"), Output("the total"), Output("the probability")],
     tolerance=ROUNDING,
 )
@@ -136,7 +137,7 @@ one_matrix_scores = Exercise(
         "$\\mathbf{h}$ is still the row of *cat*. Each word now gets its score from its row of $W$.",
         "Find two dot products of rows: *cat* with *cat*, and *climbed* with *cat*.",
     ],
-    reread=("01", "Why two matrices?"),
+    reread=section("01", "why-two-matrices"),
     outputs=[Output('the score of "cat"'), Output('the score of "climbed"')],
     tolerance=ROUNDING,
 )

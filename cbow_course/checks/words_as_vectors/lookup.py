@@ -9,8 +9,9 @@ from cbow_course.checks.symbolic import formula_cases
 from cbow_course.grading.exercise import Answer, Case, Exercise
 from cbow_course.language import N_
 from cbow_course.reference import words_as_vectors as reference
+from cbow_course.support.sections import section
 
-LOOKUP = ("01", "A matrix as a look-up table")
+LOOKUP = section("01", "a-matrix-as-a-look-up-table")
 
 
 def lookup_cases(rng: np.random.Generator) -> list[Case]:
@@ -83,7 +84,7 @@ cat_hidden = Exercise(
         "The one-hot vector of *cat* has a single 1. What did a single 1 do in the last exercise?",
         "There is nothing to calculate. Find *cat* in the picture of $W$, and copy its three numbers.",
     ],
-    reread=("01", "Step 1: look up the context word"),
+    reread=section("01", "step-1-look-up-the-context-word"),
     tolerance=ROUNDING,
 )
 

@@ -10,6 +10,7 @@ from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Wrong
 from cbow_course.language import N_, _
 from cbow_course.reference import your_own_text as reference
 from cbow_course.reference.exploring_vectors import unit_rows
+from cbow_course.support.sections import section
 
 WORDS = ["the", "cat", "new_york", "café", "猫", "2013"]
 LAYOUT = N_(
@@ -103,7 +104,7 @@ word2vec_text = Exercise(
         "Collect the lines in a list: first the header, then one for each word of `zip(words, vectors)`.",
         '`" ".join(...)` takes strings, so format each number first. `"\\n".join(lines)` makes the text.',
     ],
-    reread=("x4", "Export the vectors"),
+    reread=section("x4", "export-the-vectors"),
     outputs=[Output("the list of words in your text"), Output("the matrix in your text")],
     run=read_back,
     tolerance=1e-5,

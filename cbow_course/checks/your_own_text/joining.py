@@ -8,6 +8,7 @@ import numpy as np
 from cbow_course.checks.common import words
 from cbow_course.grading.exercise import Case, Exercise, Output, Trait
 from cbow_course.reference import your_own_text as reference
+from cbow_course.support.sections import section
 
 Phrases = set[tuple[str, str]]
 
@@ -53,7 +54,7 @@ join_phrases = Exercise(
         "If there is a next token and the two make a phrase, add the joined token and move on by 2. "
         "Otherwise add the one token, and move on by 1.",
     ],
-    reread=("x4", "Join the phrases"),
+    reread=section("x4", "join-the-phrases"),
     outputs=[Output("the new sentence")],
 )
 

@@ -9,6 +9,7 @@ import numpy as np
 from cbow_course.checks.common import words
 from cbow_course.grading.exercise import Case, Exercise, Output, Trait
 from cbow_course.reference import your_own_text as reference
+from cbow_course.support.sections import section
 
 Pair = tuple[str, str]
 
@@ -43,7 +44,7 @@ count_pairs = Exercise(
         "Use two loops: one over the sentences, and inside it one over the pairs of a sentence.",
         "Make one empty `Counter()` before both loops. A tuple can be its key: `counts[a, b] += 1`.",
     ],
-    reread=("x4", "Count the pairs"),
+    reread=section("x4", "count-the-pairs"),
     outputs=[Output("the table of pairs")],
 )
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.reference import your_own_text as reference
+from cbow_course.support.sections import section
 
 
 def chance_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -21,7 +22,7 @@ chance_count = Exercise(
         "Pick one place in the shuffled text. How likely is *a* there? How likely is *b* at the next place?",
         "Multiply those two shares, for the probability of the pair at one place. There are $T$ places.",
     ],
-    reread=("x4", "What chance would give"),
+    reread=section("x4", "what-chance-would-give"),
     outputs=[Output("the expected count")],
 )
 
@@ -87,7 +88,7 @@ phrase_score = Exercise(
         "The bottom of the fraction is your `chance_count`.",
         "Take the discount from the pair's count first, in brackets. Then divide.",
     ],
-    reread=("x4", "Score a pair"),
+    reread=section("x4", "score-a-pair"),
     outputs=[Output("the score")],
 )
 
