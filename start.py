@@ -51,6 +51,8 @@ def test(options: "list[str]") -> int:
         parallel = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadscope"]
         settings = ["-c", "pyproject.toml", "-p", "tools.skipping", "--ignore-glob=*/test_answers.py"]
         settings += ["--ignore=solutions/zh"]  # test_language.py runs those, with shorter training
+        # test_exploring_vectors.py runs this one, with the model that both would train
+        settings += ["--ignore=" + os.path.join(starters, "09_exploring_vectors.ipynb")]
         paths = ["solutions", "tests/course", starters]
         return python("-m", "pytest", *nbval, *parallel, *settings, *paths, *options)
 

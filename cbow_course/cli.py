@@ -31,6 +31,8 @@ COMMANDS = (init, lab, grade, update, reset, doctor, train, similar, analogy, ev
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may lack ✓ or Chinese
+    # For Jupyter, jsonschema would spend seconds on this optional grammar of IRIs, and never use it.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     translate_argparse()
     parser = argparse.ArgumentParser(prog="cbow", description=_("A course on word2vec's CBOW model."))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")

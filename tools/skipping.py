@@ -1,6 +1,6 @@
-"""A pytest plugin for `start.py test`: skip what fails for want of an optional package.
+"""A pytest plugin for `start.py test`: skip what fails for want of an optional package, and repeated grading.
 
-It does nothing where all of them are installed, as in CI.
+CI has all the packages, so nothing is skipped there for want of one.
 """
 
 import re
@@ -43,3 +43,15 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, Report, Repo
 def pytest_runtest_setup(item: pytest.Item) -> None:
     if item.path in _stopped:
         pytest.skip(f"needs {_stopped[item.path]}")
+
+
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    """Wherever it stands in solutions/, `progress()` grades the same notebooks, so it runs once."""
+    repeats = [item for item in items if _grades_all_solutions(item, config.rootpath)][1:]
+    config.hook.pytest_deselected(items=repeats)
+    items[:] = [item for item in items if item not in repeats]
+
+
+def _grades_all_solutions(item: pytest.Item, root: Path) -> bool:
+    cell = getattr(item, "cell", None)  # nbval's
+    return cell is not None and cell.source == "progress()" and item.path.is_relative_to(root / "solutions")

@@ -26,6 +26,7 @@ METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
+MARKDOWN = {"extension": ".md", "format_name": "markdown", "split_at_heading": True}
 QUOTE = re.compile(r"# quote: (\w+) from (\S+)")
 SPOILER = "<details><summary>Open after you have tried</summary>"
 
@@ -37,7 +38,7 @@ def generate(lesson: Lesson, solved: bool = False, translate: Translate | None =
     # Two blank lines start a new cell. Without that, a folded answer sits right on top of the next question.
     text = text.replace("</details>\n\n", "</details>\n\n\n")
     cells, seen = [], Counter[str]()
-    for cell in jupytext.reads(text, {"extension": ".md", "split_at_heading": True}).cells:
+    for cell in jupytext.reads(text, MARKDOWN).cells:
         if cell.cell_type == "code" and (directive := DIRECTIVE.fullmatch(cell.source.strip())):
             cells += exercise_cells(directive[1], solved, translate)
             continue

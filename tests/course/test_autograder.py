@@ -93,6 +93,12 @@ def test_numpy_checks_load_no_heavy_library():
     assert run("-c", code)[1].strip() == "set()"
 
 
+def test_commands_do_not_wait_for_jsonschemas_grammar(tmp_path):
+    code = f"import sys, cbow_course.cli\ncbow_course.cli.main(['init', {str(tmp_path)!r}, '--lessons=00'])\n"
+    code += "print('jsonschema' in sys.modules, 'lark' in sys.modules)"
+    assert run("-c", code)[1].splitlines()[-1] == "True False"
+
+
 def test_the_plugin_is_silent_in_other_projects(tmp_path):
     (tmp_path / "test_other.py").write_text("def test_sum():\n    assert 1 + 1 == 2\n", encoding="utf-8")
     code, out = run("-m", "pytest", "-q", cwd=tmp_path)

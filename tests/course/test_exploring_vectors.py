@@ -3,13 +3,16 @@
 import ast
 import re
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import pytest
+from test_released_notebooks import code_in
 
 from cbow_course import grade
 from cbow_course.catalog import lesson_of
 from cbow_course.corpus.speeches import load_speeches
+from cbow_course.evaluation import lesson_vectors
 from cbow_course.evaluation.amount_of_text import ASKED, MEASURED
 from cbow_course.evaluation.analogies import score_analogies
 from cbow_course.evaluation.questions import google_file
@@ -31,8 +34,20 @@ def reports():
 
 
 @pytest.fixture(scope="module")
-def model(reports):
-    return train_reference(on_report=reports.append)
+def model(reports, tmp_path_factory):
+    """As lesson 09 gets it in a folder where lesson 08 has saved none."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(tmp_path_factory.mktemp("empty"))
+        patch.setattr(lesson_vectors, "train_reference", partial(train_reference, on_report=reports.append))
+        return lesson_vectors.load_or_train()
+
+
+def test_the_starter_of_lesson_09_runs(model, blank, run_cells):
+    """nbval runs the other starters. This one would train the same model again."""
+    model.save(blank.path / "vectors.npz")
+    outputs = [output for cell in run_cells(blank.path, *code_in(blank.file("nearest"))) for output in cell]
+    assert [output for output in outputs if output.output_type == "error"] == []
+    assert "Core course: 0 of" in outputs[-1].data["text/plain"]
 
 
 def test_the_model_beats_both_baselines(model, reports):

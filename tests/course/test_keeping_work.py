@@ -355,9 +355,9 @@ from cbow_course.cli import main
 left = int(sys.argv[1])
 def die(event, args):
     global left
-    is_partial = any(str(arg).endswith(".partial") for arg in args[:2])
-    if event in ("open", "os.link", "os.rename") and is_partial and (left := left - 1) < 0:
-        os._exit(9)
+    if event in ("open", "os.link", "os.rename") and any(str(arg).endswith(".partial") for arg in args[:2]):
+        if (left := left - 1) < 0:
+            os._exit(9)
 sys.addaudithook(die)
 sys.exit(main(sys.argv[2:]))
 """

@@ -18,9 +18,10 @@ def _shorten():
     from dataclasses import replace
 
     from cbow_course.fast import trainer
-    from cbow_course.training import examples
+    from cbow_course.training import examples, ladder
 
     make_examples, trainer_for = examples.make_examples, trainer.trainer_for
+    gensim_seconds = ladder.gensim_seconds
 
     def few_examples(*args, **options):
         made = make_examples(*args, **options)
@@ -33,6 +34,8 @@ def _shorten():
         )
 
     examples.make_examples, trainer.trainer_for = few_examples, short_trainer
+    ladder.make_examples = few_examples
+    ladder.gensim_seconds = lambda text, threads: gensim_seconds(ladder.first(text, 100_000), threads)
 
 
 _shorten()
