@@ -6,18 +6,34 @@ from dataclasses import replace
 from cbow_course.grading.dependence import hard_input, ignored_arguments
 from cbow_course.grading.difference import Finding, trait_of
 from cbow_course.grading.exercise import Answer, Exercise, Mistake, Wrong
-from cbow_course.grading.formulas import formula_fault
+from cbow_course.grading.formulas import formula_fault, unlike_formula
 from cbow_course.grading.known import known_mistake
-from cbow_course.grading.observations import VAGUE, changed_argument, observations, shown, wrong_parts
-from cbow_course.grading.peeling import known_in_disguise, known_parts
+from cbow_course.grading.observations import (
+    VAGUE,
+    changed_argument,
+    left_untouched,
+    observations,
+    shown,
+    wrong_parts,
+)
+from cbow_course.grading.peeling import known_but_rounded, known_in_disguise, known_parts
 from cbow_course.grading.raised import explain
+from cbow_course.grading.repair.code import Edit
+from cbow_course.grading.repair.following import (
+    first_departure,
+    placeholder,
+    skipped_call,
+    typed_numbers,
+    unused_values,
+)
+from cbow_course.grading.repair.nudging import unmoved
+from cbow_course.grading.repair.pieces import text
 from cbow_course.grading.repair.proof import Repair
 from cbow_course.grading.repair.quantities import quantities_of
 from cbow_course.grading.repair.runner import Runner
 from cbow_course.grading.repair.search import find_repair
-from cbow_course.grading.repair.suspects import right_so_far, unwritten_branch
 from cbow_course.grading.trial import Trial
-from cbow_course.grading.wording import fill, listed
+from cbow_course.grading.wording import fill, listed, sentences
 from cbow_course.language import _
 
 GUESSES = ("no-step", "hard-coded", "not-finite")  # their advice is the usual cause, and a proof replaces it
@@ -69,24 +85,39 @@ def _searched(
         runner = Runner(exercise, answer, trials, others)
     except LookupError:
         runner = None
+    if runner and (unwritten := placeholder(runner)):
+        return _merged(
+            [each for each in findings if each.id not in ("unfinished", "wrong-type")], [unwritten]
+        )
     repair, read = runner and find_repair(runner), _read_from_results(exercise, answer, trials)
     if runner and repair and repair.is_whole:
-        proven = _from_whole_repair(exercise, trials, repair, _in_words(runner, repair), read)
+        proven = _from_whole_repair(exercise, trials, runner, repair, read)
         return _merged([replace(each, cause="") if each.id in GUESSES else each for each in findings], proven)
-    if runner and repair:
+    # A known mistake says more than the place of a fault, or the name of a function.
+    is_weak = repair and (repair.doubt or repair.edits[0].id == "wrong-function")
+    if runner and repair and not (is_weak and _known_and_more(exercise, trials, read)):
         ignored = [each for each in read if each.id == "ignored-argument"]
-        better = [*_in_words(runner, repair), _what_is_left(exercise, repair), *ignored]
+        better = [*_in_words(runner, repair.edits), _what_is_left(exercise, repair), *ignored]
     else:
         hard = None if trait_of(trials) else hard_input(exercise, trials)
-        found = [*_known_and_more(exercise, trials, read), *read, hard]
-        better = [each for each in [runner and unwritten_branch(runner), *found] if each]
-    right = [f"`{name}`" for name in right_so_far(runner)[:6]] if runner else []
-    so_far = (
-        [Finding(None, _("you have the right values in {names}").format(names=listed(right)))]
-        if right
-        else []
-    )
-    return [*_merged(findings, better), *so_far]
+        better = [*_known_and_more(exercise, trials, read), *read, *filter(None, [hard])]
+        if runner and all(each.id in ("unfinished", "ignored-argument") for each in better):
+            better += _followed(runner, answer, is_first=not better)
+    return _merged(findings, better)
+
+
+def _followed(runner: Runner, answer: Answer, is_first: bool) -> list[Finding]:
+    """With no repair and no known mistake, what its values show beside the reference's."""
+    found = unused_values(runner)
+    if is_first and not found:
+        found = (
+            unmoved(runner)
+            or unlike_formula(runner.exercise, answer)
+            or left_untouched(runner.exercise, runner.trials)
+            or typed_numbers(runner)
+            or skipped_call(runner)
+        )
+    return [*filter(None, [found or first_departure(runner)])]
 
 
 def _known_and_more(exercise: Exercise, trials: Sequence[Trial], read: list[Finding]) -> list[Finding]:
@@ -95,6 +126,8 @@ def _known_and_more(exercise: Exercise, trials: Sequence[Trial], read: list[Find
         return [*parts, Finding(None, _("there is more: that explains only a part of the results"))]
     if any(each.latex for each in read):  # a formula is exact, and two mistakes can add up to it by luck
         return []
+    if not parts and (rounded := known_but_rounded(exercise, trials)):
+        return [_as_finding(rounded), Finding(None, _("there is more: the numbers are rounded too much"))]
     if not parts and (disguised := known_in_disguise(exercise, trials)):
         mistake, factor = disguised
         more = _("there is more: rows and columns are swapped")
@@ -107,27 +140,38 @@ def _known_and_more(exercise: Exercise, trials: Sequence[Trial], read: list[Find
 
 
 def _from_whole_repair(
-    exercise: Exercise, trials: Sequence[Trial], repair: Repair, edits: list[Finding], read: list[Finding]
+    exercise: Exercise, trials: Sequence[Trial], runner: Runner, repair: Repair, read: list[Finding]
 ) -> list[Finding]:
-    if not repair.is_plain:
-        return [*read, *_known_and_more(exercise, trials, read)] or edits
+    more = Finding(None, _("there is more: that explains only a part of the results"))
+    if repair.doubt > 1:
+        # Beside a borrowed value, other edits may only make the code fit that value.
+        sure = [*repair.sure, *(edit for edit in repair.edits if edit.id == "wrong-step" and repair.is_plain)]
+        if known := _known_and_more(exercise, trials, read):
+            return [*known, *read]
+        return [*read, *_in_words(runner, sure), *[more] * (len(sure) < len(repair.edits))]
+    edits = _in_words(runner, repair.edits, alone=len(repair.edits) == 1)
+    if rival := repair.rival:
+        symptom = fill(
+            _("another change also makes it pass, so it may instead be that {fault}"), fault=rival.fault
+        )
+        edits.append(Finding(None, symptom, fill(_("See {lines}"), lines=runner.code.line_of(rival.at))))
     if exercise.symbols and read and any(edit.id == "wrong-number" for edit in edits):
         return read  # in a formula, another number can make up for a fault that is elsewhere
-    if borrowed := [each for each in edits if each.id == "wrong-step" and len(edits) > 1]:
-        # Beside a borrowed value, other edits may only make the code fit that value.
-        return [*read, *borrowed, Finding(None, _("there is more: that explains only a part of the results"))]
-    if any(edit.rank > 1 for edit in repair.edits):  # the whole result says more than a piece that is added
+    # The whole result says more than a piece that is added.
+    adds = (edit.rank > 1 or repair.edits[1:] and edit.id == "missing-factor" for edit in repair.edits)
+    if any(adds) or any(each.id == "concatenated" for each in read):
         return [*read, *edits]
-    return [*edits, *(each for each in read if each.id not in ("wrong-term", "unfinished"))]
+    ids = {"ignored-argument", *(edit.id for edit in edits)} - {"wrong-sign"}
+    return [*edits, *(each for each in read if each.id in ids)]
 
 
 def _merged(findings: list[Finding], better: list[Finding]) -> list[Finding]:
     """A first finding that names a cause keeps its place and id. The vaguest go, but not an exception."""
-    if not better:
-        return findings
+    if all(each.id is None for each in better):
+        return [*findings, *better]
     told = {*VAGUE} - {"some-words-wrong", "items-missing", "items-extra"}
     kept = [each for each in findings if each.id not in told or each.is_exception]
-    lead = int(findings[0].id not in VAGUE)
+    lead = int(bool(findings) and findings[0].id not in VAGUE)
     return [*kept[:lead], *better, *kept[lead:]]
 
 
@@ -138,29 +182,33 @@ def _as_finding(mistake: Mistake) -> Finding:
 def _read_from_results(exercise: Exercise, answer: Answer, trials: Sequence[Trial]) -> list[Finding]:
     trial, found = shown(trials), [ignored_arguments(exercise, answer, trials)]
     if not trial.outcome.error and not trial.right:
-        formula = formula_fault(exercise, answer, wrong_parts(exercise, trial))
-        found = [formula or quantities_of(exercise).unfinished(trials), *found]
+        parts = wrong_parts(exercise, trial)
+        early = (quantities_of(exercise).unfinished(trials, part) for part in parts)
+        found = [formula_fault(exercise, answer, parts) or next(filter(None, early), None), *found]
     return [each for each in found if each]
 
 
-def _in_words(runner: Runner, repair: Repair) -> list[Finding]:
-    findings, lines = [], []
-    for edit in sorted(repair.edits, key=lambda edit: runner.code.places[id(edit.at)].number):
-        place = runner.code.places[id(edit.at)]
-        line = _("line {number}: `{code}`").format(number=place.number, code=place.line)
-        if place.function != runner.code.name:
-            line = _("line {number} of {function}: `{code}`").format(
-                number=place.number, function=place.function, code=place.line
-            )
-        # Alone, an edit shows that the rest is right. With others, it does not.
-        alone = repair.is_whole and len(repair.edits) == 1
+def _in_words(runner: Runner, edits: Sequence[Edit], alone: bool = False) -> list[Finding]:
+    """An edit that makes the answer pass `alone` also shows that the rest is right."""
+    findings, lines = list[Finding](), list[str]()
+    for edit in sorted(edits, key=lambda edit: runner.code.places[id(edit.at)].number):
+        own = dict.fromkeys(runner.code.line_of(each.at) for each in (edit, *edit.twins))
+        new = [line for line in own if line not in lines]
+        others = [text(each.at) for each in edit.twins if edit.id != "variables-swapped"]
+        before = [runner.code.line_of(each) for each in edit.earlier]
+        cause = sentences(
+            fill(_("The same goes for {others}."), others=listed(others)) if others else "",
+            edit.advice * alone,
+            fill(_("See {lines}"), lines=listed(new)) if new else "",
+            fill(_("The fault is there, or on the way to it, in {lines}"), lines=listed(before))
+            if before
+            else "",
+        )
         fault = edit.fault if alone else edit.among_others or edit.fault
-        findings.append(Finding(edit.id, fault, "" if line in lines else fill(_("See {lines}"), lines=line)))
-        lines.append(line)
-    if repair.is_plain:
-        return findings
-    symptom = _("it would pass after {count} small changes").format(count=len(lines))
-    return [Finding(None, symptom, fill(_("See {lines}"), lines=listed(dict.fromkeys(lines))))]
+        if cause or fault not in [each.symptom for each in findings]:
+            findings.append(Finding(edit.id, fault, cause))
+        lines += new
+    return findings
 
 
 def _what_is_left(exercise: Exercise, repair: Repair) -> Finding:

@@ -25,7 +25,7 @@ def ignored_arguments(exercise: Exercise, answer: Answer, trials: Sequence[Trial
         return None
     unread = set(_unread(functions[0])) - set(_unread(functions_of(exercise.reference)[0]))
     ignored = [
-        f"`{names[i]}`" for i in sorted(unread) if any(_matters(exercise, t, i, names) for t in trials[:3])
+        f"`{names[i]}`" for i in sorted(unread) if any(_matters(exercise, t, i, names) for t in trials)
     ]
     if isinstance(shown(trials).outcome.error, NameError) or not ignored or len(ignored) == len(names) > 1:
         return None
@@ -58,7 +58,7 @@ def _matters(exercise: Exercise, trial: Trial, i: int, names: Sequence[str]) -> 
 
 def _other(value: Any) -> Any:
     if isinstance(value, int | float):
-        return value + 1
+        return 2 * value + 33
     if isinstance(value, np.ndarray):
         return np.ones_like(value) if value.dtype.kind in "bi" else value + 0.5
     return None

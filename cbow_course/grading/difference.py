@@ -43,6 +43,9 @@ def form_of(exercise: Exercise, trial: Trial) -> Finding | None:
         cause = _(
             "Look for a path through the function with no `return`, or for a variable that is still None."
         )
+        if len(parts) == len(names) > 1:
+            name = next(name for name, part in zip(names, parts) if part is None)
+            return Finding("returns-none", fill(_("{name} is None"), name=name), cause)
         return Finding("returns-none", _("it returns None"), cause)
     if len(parts) != len(names):
         count, right = len(parts), len(names)
@@ -91,6 +94,9 @@ def _shape(name: str, yours: Any, expected: Any, tolerance: float) -> Finding:
         for axis in [None, *range(yours.ndim)]:
             if agree(np.asarray(yours.sum(axis=axis)), expected, tolerance):
                 return Finding("sum-missing", symptom, _("The terms are right, but they are not added up."))
+    if yours.ndim == expected.ndim and yours.any() and agree(yours, expected[: len(yours)], tolerance):
+        cause = _("What it holds is right, but the rest is missing.")
+        return Finding("stops-early", symptom, cause)
     if expected.ndim == 0:
         return Finding(
             "wrong-shape",

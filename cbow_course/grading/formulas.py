@@ -85,7 +85,10 @@ def formula_fault(exercise: Exercise, answer: Answer, wrong_parts: Sequence[int]
     if not yours or not right or len(yours) != len(right):
         return None
     for part in wrong_parts if len(exercise.outputs) > 1 else range(len(right)):
-        if not 0 < len(faults := list(_faults(yours[part], right[part]))) <= 2:
+        faults, negated = (list(_faults(sign * yours[part], right[part])) for sign in (1, -1))
+        if len(negated) == 1 and len(faults) != 1 and negated[0].id.startswith(("missing", "extra")):
+            faults = [Fault("wrong-sign", _("{what} has the wrong sign")), *negated]
+        if not 0 < len(faults) <= 2:
             continue
         name = _("the formula")
         if len(exercise.outputs) > 1:
@@ -96,6 +99,29 @@ def formula_fault(exercise: Exercise, answer: Answer, wrong_parts: Sequence[int]
         # Each formula steps out of the \text{} round the sentence.
         shown = _in_words(faults, _("the formula"), lambda formula: rf"}}{latex(exercise, formula)}\text{{")
         return Finding(faults[0].id, symptom, latex=rf"\text{{{shown[0].upper()}{shown[1:]}}}")
+    return None
+
+
+def unlike_formula(exercise: Exercise, answer: Answer) -> Finding | None:
+    """For a formula that is far from the right one: how its build differs."""
+    yours = formula_of(exercise, answer)
+    right = yours and formula_of(exercise, exercise.reference)
+    if not yours or not right or len(yours) != len(right):
+        return None
+    import sympy
+
+    for function, called in [(sympy.exp, "exp"), (sympy.log, "log")]:
+        has, needs = (sympy.Tuple(*parts).has(function) for parts in (yours, right))
+        if needs and not has:
+            symptom = _("the formula has no `{function}`, and the right one needs it")
+            return Finding("missing-step", symptom.format(function=called))
+        if has and not needs:
+            symptom = _("the formula has `{function}` in it, and the right one has none")
+            return Finding("extra-step", symptom.format(function=called))
+    count = len(sympy.Add.make_args(right[0]))
+    if count > 1 and yours[0].is_Mul and not any(each.is_number or each.is_Pow for each in yours[0].args):
+        symptom = _("the formula is a product, and the right one is a sum of {count} terms")
+        return Finding("terms-merged", symptom.format(count=count))
     return None
 
 
@@ -125,14 +151,15 @@ def _faults(yours: Any, right: Any) -> Iterator[Fault]:
 
     if not yours.free_symbols or max(sympy.count_ops(yours), sympy.count_ops(right)) > LONGEST:
         return
-    if factor := list(_factor(yours, right)):
-        yield from factor
-        return
     ours, theirs = (
         {*sympy.Add.make_args(sympy.expand_mul(sympy.nsimplify(each, rational=True)))}
         for each in (yours, right)
     )
     extra, missing = sorted(ours - theirs, key=str), sorted(theirs - ours, key=str)
+    # Terms that are simply left out, or added, say more than the factor that they amount to.
+    if (extra and missing or len(extra) + len(missing) > 1) and (factor := list(_factor(yours, right))):
+        yield from factor
+        return
     faults: list[Fault] = []
     for term in list(extra):
         for other in missing:
@@ -193,8 +220,7 @@ def _factor(yours: Any, right: Any) -> Iterator[Fault]:
     if top.could_extract_minus_sign() and not top.has(sympy.Add):
         yield Fault("wrong-sign", _("{what} has the wrong sign"))
         top = -top
-    divides = sympy.denom(sympy.together(right)).has(top)
-    divided = sympy.denom(sympy.together(yours)).has(bottom)
+    divides, divided = _is_divided(right, top), _is_divided(yours, bottom)
     if top != 1 and bottom != 1:
         if not (top.is_number and bottom.is_number) and divides == divided:
             values = {"yours": bottom, "right": top} if divides else {"yours": top, "right": bottom}
@@ -215,3 +241,9 @@ def _factor(yours: Any, right: Any) -> Iterator[Fault]:
             else _("{what} lacks the factor {factor}")
         )
         yield Fault("missing-factor", template, {"factor": bottom})
+
+
+def _is_divided(formula: Any, factor: Any) -> bool:
+    import sympy
+
+    return bool(sympy.denom(sympy.cancel(sympy.denom(sympy.together(formula)) / factor)) == 1)

@@ -9,7 +9,7 @@ from cbow_course.grading.difference import Finding, form_of, pattern_of, place_o
 from cbow_course.grading.exercise import Exercise
 from cbow_course.grading.structures import structure_fault
 from cbow_course.grading.trial import Trial
-from cbow_course.grading.values import agree, is_finite
+from cbow_course.grading.values import agree, is_finite, plain, same_shape
 from cbow_course.grading.wording import fill, listed, sentences
 from cbow_course.language import _
 
@@ -100,6 +100,26 @@ def _some_outputs(exercise: Exercise, trials: Sequence[Trial]) -> Finding | None
         fill(_("You have {names} right."), names=listed(good)), _(advice.pop()) if len(advice) == 1 else ""
     )
     return Finding("some-results-wrong", symptom, cause)
+
+
+def left_untouched(exercise: Exercise, trials: Sequence[Trial]) -> Finding | None:
+    """An array in which every wrong entry still has its first value: 0, or that before the step."""
+
+    def fits(trial: Trial, part: int) -> bool:
+        yours, expected, start = trial.outcome.parts[part], trial.expected[part], exercise.outputs[part].start
+        first = 0 if start is None else plain(trial.case.args[start])
+        if not (same_shape(yours, expected) and yours.ndim):
+            return False
+        return agree(yours, np.where(yours == first, first, expected), exercise.tolerance)
+
+    for part in wrong_parts(exercise, shown(trials)):
+        if all(fits(trial, part) for trial in trials if trial.outcome.parts[part:]):
+            output = exercise.outputs[part]
+            symptom = _("some entries of {name} are left at 0, and all the others are right")
+            if output.start is not None:
+                symptom = _("some entries of {name} never move, and all the others are right")
+            return Finding("entries-left-out", fill(symptom, name=output.label))
+    return None
 
 
 def changed_argument(exercise: Exercise, trials: Sequence[Trial]) -> Finding | None:

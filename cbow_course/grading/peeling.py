@@ -39,7 +39,12 @@ def known_parts(exercise: Exercise, trials: Sequence[Trial]) -> list[Mistake]:
                 return False
         return True
 
-    if len(trials) > 2 and len(wrong) > 2:
+    # Any two mistakes would explain zeros, if one of them gave zeros.
+    if (
+        len(trials) > 2
+        and len(wrong) > 2
+        and any(np.any(yours[key]) for key in wrong if is_numeric(yours[key]))
+    ):
         # Each must show on these cases, and neither may be the whole story.
         showing = [
             m
@@ -85,6 +90,18 @@ def known_in_disguise(exercise: Exercise, trials: Sequence[Trial]) -> tuple[Mist
         runs = [try_case(exercise, mistake.wrong, trial.case, trial.expected) for trial in trials]
         for factor in fits([next(iter(run.outcome.parts), None) for run in runs]):
             return mistake, factor
+    return None
+
+
+def known_but_rounded(exercise: Exercise, trials: Sequence[Trial]) -> Mistake | None:
+    """A mistake that gives several numbers of a hand calculation, to two decimals."""
+    trial = trials[0]
+    if trial.case.args or sum(np.size(part) for part in trial.outcome.parts if is_numeric(part)) < 2:
+        return None
+    for mistake in exercise.mistakes:
+        parts = try_case(exercise, mistake.wrong, trial.case, trial.expected).outcome.parts
+        if agree(trial.outcome.parts, [np.asarray(p.round(2)) for p in parts if is_numeric(p)], 1e-9):
+            return mistake
     return None
 
 

@@ -48,6 +48,11 @@ BY_MESSAGE = [
             "return None."
         ),
     ),
+    (
+        ("required positional argument", "positional arguments but", "positional argument but"),
+        "wrong-call",
+        N_("The call below passes too few or too many arguments. A pair counts as one, and `*pair` as two."),
+    ),
     (("for ^", "bitwise_xor"), "caret-for-power", N_("In Python a power is written `a**2`, not `a^2`.")),
     (
         ("'Embedding' object is not subscriptable", "'Tensor' and 'Linear'"),

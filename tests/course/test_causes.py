@@ -16,6 +16,7 @@ from cbow_course.authoring import sources
 from cbow_course.catalog import course, exercise
 from cbow_course.grading.formulas import typeset
 from cbow_course.grading.judge import Course, judge
+from cbow_course.grading.repair.code import FILE
 from cbow_course.grading.repair.watching import Stopped, Watch
 
 UNTAUGHT = Course(course().notebooks, lambda name: replace(exercise(name), mistakes=[]))
@@ -43,6 +44,7 @@ PAIRS = (
     "        n[p] = n.get(p, 0) + 1\n        return n\nreturn n"
 )
 MEAN = "rows = W[contexts] * mask[..., None]\nmean = rows.sum(1) / mask.sum(1, keepdims=True)\nreturn rows"
+ONE_ROW = "EH = np.zeros((len(D), len(W_out)))\nEH[0] = W_out @ D[0]\nreturn EH"
 ANSWERS = [
     # one edit
     ("scores", SCORES.format("u[j] = W_out[i, j] * h[i]", ""), "`=` replaces `u[j]`", "line 5"),
@@ -54,7 +56,7 @@ ANSWERS = [
         "`0.5` is fixed",
         "never uses its argument `power`",
     ),
-    ("batch_hidden", MEAN, "computed, in `mean`, but it is never returned"),
+    ("batch_hidden", MEAN, "computed, in `mean`, but `rows` is returned"),
     ("count_pairs", PAIRS, "`return n` comes too early"),
     (
         "paired_interval",
@@ -74,8 +76,21 @@ ANSWERS = [
     ),
     ("probability_ratio", "return exp(u_j / u_m)", "wrong operator: `/`"),
     ("negative_log_likelihood", "return -log(p_1) + log(p_2) + log(p_3)", "bracket"),
+    ("log_sum_slope", "return exp(u_1) / exp(u_0) + exp(u_1) + exp(u_2)", "bracket"),
+    ("walk_to_climbed", "return 0.6 * 0.8 * 1 - 0.25 * 0.9", "bracket"),
+    ("add_positions", "return W[ids] + P[len(ids)]", "where a slice is needed"),
+    (
+        "sampled_slopes",
+        "return s_O - 1, 1 / (1 - s_n) * s_n * (1 - s_O)",
+        "`s_n` is the wrong variable",
+        "may instead be that `s_O`",
+    ),
+    # one fault in several places
+    ("loss_of_climbed", "return -0.1112 * log(0.1112), -0.125 * log(0.125)", "The same goes for"),
+    ("batch_output_gradient", "return D.T @ H / len(D)", "`D` and `H` have changed places", "dividing by"),
     # several
-    ("one_hot", "x = np.ones(V)\nx[index - 1] = 0\nreturn x", "`ones` is the wrong function", "off by one"),
+    ("words_per_second", "return (ids > 0).sum() / (epochs * seconds)", "where it should multiply"),
+    ("one_hot", "x = np.ones(V)\nx[index - 1] = 0\nreturn x", "complement", "off by one"),
     ("words_per_second", "return (ids > 0).sum() / seconds", "`epochs`", "both sides are equal"),
     # values
     ("hidden_layer", "return W[context].reshape(-1)", "joined end to end"),
@@ -85,7 +100,27 @@ ANSWERS = [
         "if u.ndim == 1:\n    e = np.exp(u - u.max())\n    return e / e.sum()\nelse:\n    pass",
         "`pass` in line 6",
     ),
+    ("input_weight_slope", "a = None\nreturn EH_i * a", "the `None` in line 2"),
+    ("add_positions", "return W[ids] + P[-len(ids) :]", "`P[-len(ids):]` has the wrong value"),
+    ("batch_hidden_error", ONE_ROW, "left at 0"),
+    ("gelu", "return X / (1 + np.exp(-1.702 * X))", "calls `erf`"),
+    ("scores", "return 0 * h.sum() + np.cos(W_out[0] ** 3)", "should change with `h`"),
+    ("feed_forward", "return dense(gelu(dense(X, *layer['up'])), layer['down'])", "`*pair`"),
+    # hand calculations
+    (
+        "climbed_score",
+        "return 0.491 * 0.105 + 0.23 * 0.463 + 0.065 * 0.079",
+        "`0.105`",
+        "needs other numbers",
+    ),
+    ("walk_to_climbed", "return 0.6 * 0.8 * 0.25", "leaves out 1 of the numbers"),
+    ("wrong_sign_loss", "u_O = -0.1514\nlog_Z = log(7.7317)", "`log_Z` correctly, but never uses"),
     # formulas
+    (
+        "log_sum_slope",
+        "return u_1 * exp(u_1) / (exp(u_0) + exp(u_1) + exp(u_2))",
+        "has the extra factor `u_1`",
+    ),
     ("score_slope", "return -t_j", "lacks the term `y_j`"),
     ("output_weight_slope", "return e_j", "lacks the factor `h_i`"),
     ("repeated_word_slope", "return n / C", "lacks the factor `EH_i`"),
@@ -121,8 +156,9 @@ def test_the_cause_is_named(row):
         (
             "nearest",
             "r = np.argsort(vectors @ vectors[index])\nreturn r[r != index][-k:]",
-            ["reverse order", "`unit_rows`"],
+            ["reverse order", "ranked by dot product"],
         ),
+        ("cat_hidden", "return [0.48, 0.42, 0.36]", ["column of", "rounded too much"]),
         ("batch_output_gradient", "return np.outer(D.sum(0), H.sum(0))", ["all the examples", "swapped"]),
         ("batch_hidden", "return W[contexts].sum(1) / len(contexts)", ["never uses its argument `mask`"]),
     ],
@@ -156,6 +192,21 @@ def test_two_faults_are_peeled(name, source, said):
             "does not belong",
         ),
         ("nearest", "dots = vectors @ vectors[index]\nreturn np.argsort(dots)[::-1][:k]", "minus in `-1`"),
+        ("attend", "return weighted_mean(Z, softmax(K @ q / np.sqrt(len(q))))", "inside the brackets"),
+        ("batch_hidden", "E = W[contexts]\nE[contexts == 0] = 0\nreturn E.mean(axis=1)", "`=` replaces"),
+        ("scores", "return np.zeros(W_out.shape[1])", "whole numbers"),
+        ("shared_word_gradient", "a = EH_1 / 3\nb = EH_2 / 2\nreturn (a + b) / 2", "changed places"),
+        ("loss_from_vectors", "u_1 = v_out_1 * h\nreturn -v_out_O * h + log(exp(u_1))", "`u_1` gets"),
+        (
+            "phrase_score",
+            "chance = chance_count(count_a, count_b, total)\nrest = count_ab - delta",
+            "divided",
+        ),
+        (
+            "turn_loss_and_slope",
+            "s = 1 / (1 + exp(-u))\nreturn -t * log(s) + (1 - t) * log(1 - s), (s - t) * s * (1 - s)",
+            "operator",
+        ),
     ],
 )
 def test_right_code_is_not_blamed(name, source, false):
@@ -193,6 +244,15 @@ def test_edited_copies_leave_no_trace(capfd, tmp_path, monkeypatch):
 def test_an_edit_that_iterates_without_end_is_stopped():
     with Watch(1000), pytest.raises(Stopped):
         sorted(np.c_)
+
+
+def test_an_edit_that_puts_a_list_into_itself_is_stopped():
+    """np.array would fill the memory with it."""
+    source = "rows = []\nfor _ in range(3):\n    rows.append(rows)\nreached = True"
+    namespace = {}
+    with Watch(1000), pytest.raises(Stopped):
+        exec(compile(source, FILE, "exec"), namespace)
+    assert len(namespace["rows"]) == 1
 
 
 def test_a_mutant_of_any_solution_gets_a_verdict_and_always_the_same():

@@ -115,7 +115,7 @@ def test_the_difference_is_read(name, answer, mistake, said, monkeypatch):
 
 
 def test_no_cause_is_named_without_evidence():
-    verdict = judge(course(), "hidden_layer", lambda W, c: np.sin(W[c].mean(0)) + W[0])
+    verdict = judge(course(), "hidden_layer", lambda W, c: np.sin(np.cos(W[c]).prod(0)))
     assert (verdict.status, verdict.mistake) == ("wrong", None)
     assert "yours" in verdict.message and "expected" in verdict.message
 

@@ -39,3 +39,10 @@ def test_short_vectors_not_scaled():
         return [word for word in np.argsort(-values, kind="stable") if word != index][:k]
 
     assert grade(nearest).mistake == "fails-on-short-vectors"
+
+
+def test_only_the_order_of_the_batches_is_shuffled():
+    def shuffled_batches(M, B, rng):
+        return [np.arange(start, min(start + B, M)) for start in rng.permutation(np.arange(0, M, B))]
+
+    assert grade(shuffled_batches).mistake == "not-shuffled"

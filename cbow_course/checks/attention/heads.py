@@ -53,8 +53,8 @@ dot_product_spread.mistake(
 )(lambda d, sigma: d * sigma**4)
 dot_product_spread.mistake(
     "deviations-added",
-    "the standard deviations of the terms are added",
-    "Independent terms partly cancel each other. It is their variances that add.",
+    "the result grows as d, not as its square root",
+    "Independent terms partly cancel each other. Their variances add, and then comes a square root.",
 )(lambda d, sigma: d * sigma**2)
 dot_product_spread.mistake(
     "one-random-factor", "σ counts only once in each term", "A term is a product of two random entries."
@@ -175,8 +175,19 @@ for join in (np.sum, np.mean):
 multi_head.mistake(
     "heads-stacked", "the heads' results stand below each other", "They go side by side, in the same M rows."
 )(lambda Q, K, Z, heads: np.vstack(_results(Q, K, Z, heads)))
-multi_head.mistake(
+UNSWAPPED = (
     "reshaped-without-swap",
     "a head gets pieces of the wrong rows",
     "reshape only reads the numbers in order. Reshape to (rows, heads, d), and then swap the first two axes.",
-)(lambda Q, K, Z, heads: np.hstack(_results(Q, K, Z, heads, lambda x, n: x.reshape(n, len(x), -1))))
+)
+for back in (np.hstack, np.vstack):
+    multi_head.mistake(*UNSWAPPED)(
+        lambda Q, K, Z, heads, back=back: back(
+            _results(Q, K, Z, heads, lambda x, n: x.reshape(n, len(x), -1))
+        ).reshape(len(Q), -1)
+    )
+multi_head.mistake(
+    "columns-interleaved",
+    "a head gets columns that are far apart",
+    "Each head gets one block of d columns that stand side by side.",
+)(lambda Q, K, Z, heads: np.hstack(_results(Q, K, Z, heads, lambda x, n: [x[:, i::n] for i in range(n)])))

@@ -39,18 +39,24 @@ def run_shuffling(answer: Answer, M: int, B: int, rng: np.random.Generator) -> A
     if len(set(used)) < len(used):
         cause = _("An epoch uses every example once. Shuffle once, then cut pieces that do not overlap.")
         raise Wrong("rows-repeated", _("a row number comes more than once"), cause)
+    if sizes != sorted(sizes, reverse=True) and all(sizes):  # as when only the batches are shuffled
+        refuse_neighbours(one_epoch(answer, 200, 20, rng))
     return sizes, sum(row in used for row in range(M))
+
+
+def refuse_neighbours(batches: list[Ids]) -> None:
+    if all(np.ptp(rows) == 19 for rows in batches):
+        cause = _(
+            "Shuffle all the row numbers before you cut them. Note that rng.permutation returns a new array."
+        )
+        raise Wrong("not-shuffled", _("each batch holds rows that are neighbours in the text"), cause)
 
 
 def probe_order(answer: Answer) -> None:
     """With 200 rows, no right answer meets one of these coincidences."""
     rng = np.random.default_rng(0)
     first, second = (one_epoch(answer, 200, 20, rng) for _ in range(2))
-    if all(np.ptp(rows) == 19 for rows in first):
-        cause = _(
-            "Shuffle all the row numbers before you cut them. Note that rng.permutation returns a new array."
-        )
-        raise Wrong("not-shuffled", _("each batch holds rows that are neighbours in the text"), cause)
+    refuse_neighbours(first)
     if np.array_equal(first, second) or not np.array_equal(
         first, one_epoch(answer, 200, 20, np.random.default_rng(0))
     ):

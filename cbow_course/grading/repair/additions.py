@@ -71,7 +71,11 @@ def additions(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> Iter
         _("{what} lacks an axis, so it is broadcast along the wrong one").format(what=what),
         2,
     )
-    is_list = "sort" in what or isinstance(parent, ast.Return) or getattr(node, "id", "") in scope.lists
+    is_list = (
+        "sort" in what
+        or isinstance(parent, ast.Return)
+        or isinstance(scope.values.get(getattr(node, "id", "")), list)
+    )
     backwards = ast.Subscript(node, ast.Slice(step=ast.Constant(-1)), ast.Load())
     yield (
         backwards,
@@ -79,6 +83,10 @@ def additions(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> Iter
         _("{what} is in reverse order").format(what=what),
         1 if is_list else 2,
     )
+    if field == "slice" and not isinstance(node, ast.Tuple):
+        fault = _("{whole} picks one item, where a slice is needed").format(whole=text(parent))
+        for part in (ast.Slice(upper=node), ast.Slice(lower=node)):
+            yield part, "wrong-index", fault, 1
     if isinstance(parent, ast.Return):
         flat = ast.Call(ast.Attribute(node, "ravel", ast.Load()), [], [])
         yield flat, "extra-axis", _("{what} has an extra axis of length 1").format(what=what), 1
@@ -119,23 +127,29 @@ def additions(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> Iter
         if function in COMMON or steps[function].args:
             new = ast.Call(name(f"_wanted_{function}"), [node], [])
         else:
-            new = ast.Call(ast.Attribute(node, function, ast.Load()), [], [])
+            fixed = [each for each in steps[function].keywords if isinstance(each.value, ast.Constant)]
+            new = ast.Call(ast.Attribute(node, function, ast.Load()), [], fixed)
         step = _(MISSING[function]) if function in MISSING else f"`{function}`"
         fault = fill(_("a step is missing: {what} needs {step}"), what=what, step=step)
         yield new, "missing-step", fault, 1 if function in steps else 2
         if function == "log" and function in steps and isinstance(parent, ast.Return):
             fault = _("a step is missing: {what} needs a logarithm and a minus").format(what=what)
             yield ast.UnaryOp(ast.USub(), new), "missing-step", fault, 1
-    if is_factor or is_bound:
+    is_term = isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Add | ast.Sub)
+    # The start of a longer sum, such as a - b in a - b + c, is nothing that a learner thinks of.
+    if is_factor or is_bound or is_term and isinstance(getattr(node, "op", 0), ast.Add | ast.Sub):
         return
     for other in [*map(name, scope.variables), *scope.sizes, ast.Constant(2)]:
+        rank = 1 if ast.unparse(other) in scope.unused else 2
         yield (
             ast.BinOp(node, ast.Mult(), other),
             "missing-factor",
             _("{what} lacks the factor {other}").format(what=what, other=text(other)),
-            2,
+            rank,
         )
         quotient = ast.BinOp(node, ast.Div(), other)
+        if text(other) == what:  # x / x would only throw x away
+            continue
         if _is_factor_of(other, node):
             yield (
                 quotient,
@@ -148,16 +162,20 @@ def additions(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> Iter
                 quotient,
                 "missing-factor",
                 _("{what} is not divided by {other}").format(what=what, other=text(other)),
-                2,
+                rank,
             )
     for other in [*map(name, scope.variables), one]:
+        fault = _("{what} lacks a term with {other}").format(what=what, other=text(other))
         for op in (ast.Add, ast.Sub):
             yield (
                 ast.BinOp(node, op(), other),
                 "missing-term",
-                _("{what} lacks a term with {other}").format(what=what, other=text(other)),
-                2,
+                fault,
+                2 - (ast.unparse(other) in scope.unused),
             )
+        if other is not one and isinstance(parent, ast.Return):
+            fault = _("{what} is not subtracted from anything").format(what=what)
+            yield ast.BinOp(other, ast.Sub(), node), "missing-term", fault, 2
 
 
 def _is_factor_of(part: ast.expr, node: ast.expr) -> bool:

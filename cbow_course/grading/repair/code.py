@@ -9,6 +9,8 @@ import linecache
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,8 +18,10 @@ import numpy as np
 from cbow_course.grading.exercise import Answer
 from cbow_course.grading.parsing import parse
 from cbow_course.grading.scope import functions_of, reach
+from cbow_course.language import _
 
 FILE = "<edited copy>"
+NOWHERE = {"lineno": 1, "col_offset": 0, "end_lineno": 1, "end_col_offset": 0}
 Slot = tuple[ast.AST, str, int | None]  # a node, one of its fields, and a position if the field is a list
 
 
@@ -30,6 +34,42 @@ class Edit:
     fault: str  # what is wrong there if the edit mends it; never the corrected code
     rank: int = 0  # 0 for a common slip, up to 2 for code that is added
     among_others: str = ""  # in place of a `fault` that claims more than one of several edits proves
+    advice: str = ""  # a sentence after the fault
+    in_right_code: bool = False  # its line gives one of the reference's values as it is
+    only_alone: bool = False  # it may spoil something right, which a second edit then makes up for
+    earlier: tuple[ast.AST, ...] = ()  # statements that lead to it, and may hold the fault instead
+    twins: tuple["Edit", ...] = ()  # made with it, since they mend the same fault in other places
+
+    @cached_property
+    def wraps(self) -> bool:
+        """It keeps the code, and puts something round it."""
+        return not isinstance(self.new, list) and get(self.slot) in ast.walk(self.new)
+
+    @cached_property
+    def regrouped(self) -> set[ast.AST]:
+        """The code whose brackets it moves. A second edit there no longer means what it says."""
+        if self.id not in ("brackets", "wrong-operator"):
+            return set()
+        parts = {each for each in ast.iter_child_nodes(self.at) if isinstance(each, ast.expr)}
+        moved = {node for part in parts - {*ast.walk(self.new)} for node in ast.walk(part)}
+        return moved and moved | {self.at}
+
+    @cached_property
+    def cost(self) -> float:
+        """Of several ways to pass, the likeliest has few and common edits, and leaves the least code."""
+        old, new = (_size(each) for each in (get(self.slot), self.new))
+        if self.id == "wrong-step":  # a borrowed value says only where the fault is
+            return 15
+        return 4 + self.rank + len(self.twins) / 2 + max(-8, new - old) / 4 + 1.5 * self.in_right_code
+
+    def clashes(self, other: "Edit") -> bool:
+        pairs = product((self, *self.twins), (other, *other.twins))
+        return any(a.slot == b.slot and not (a.wraps or b.wraps) or a is b for a, b in pairs)
+
+
+def _size(code: Any) -> int:
+    parts = code if isinstance(code, list) else [code]
+    return sum(isinstance(node, ast.expr) for part in parts for node in ast.walk(part))
 
 
 class Place(NamedTuple):
@@ -93,8 +133,10 @@ class Code:
             own if own.isidentifier() and own not in self.reached else "_answer",
         )
         self._add(self.name, answer)
-        self.has_power = any(isinstance(node, ast.Pow) for node in ast.walk(self.tree))
-        self.size = sum(1 for _ in ast.walk(self.tree))
+        self._depth = {id(node): i for i, node in enumerate(ast.walk(self.tree))}  # grows with the depth
+        powers = [node for node in ast.walk(self.tree) if _is_power(node)]
+        self._caps = [Edit((each, "right", None), _capped(each), each, "", "") for each in powers]
+        self.size = len(list(ast.walk(self.tree)))
 
     def _add(self, name: str, value: Any) -> None:
         code = functions_of(value)[0].__code__
@@ -120,46 +162,64 @@ class Code:
                     self.places[id(part)] = Place(function.name, step.lineno, line, lines[line - 1].strip())
         self.tree.body.append(node)
 
+    def line_of(self, node: ast.AST) -> str:
+        """For a card."""
+        function, _statement, number, code = self.places[id(node)]
+        if function == self.name:
+            return _("line {number}: `{code}`").format(number=number, code=code)
+        return _("line {number} of {function}: `{code}`").format(number=number, function=function, code=code)
+
     def build(self, edits: Sequence[Edit], names: Mapping[str, Any]) -> Answer:
         """A copy of the answer with these edits. It has its own copies of the notebook's variables."""
-        with self._edited(edits), self._edited(self._capped_powers()):
+        with self._edited([*edits, *self._caps]):
             code = compile(self.tree, FILE, "exec", __future__.annotations.compiler_flag, dont_inherit=True)
         mutable = {k: v for k, v in self.reached.items() if isinstance(v, list | dict | set | np.ndarray)}
         namespace = {"__name__": "copy", "_small": _small, **self.reached, **copy.deepcopy(mutable), **names}
         exec(code, namespace)
         return namespace[self.name]
 
-    def _capped_powers(self) -> Iterator[Edit]:
-        for node in list(ast.walk(self.tree)) if self.has_power else ():
-            if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Pow):
-                capped = ast.Call(ast.Name("_small", ast.Load()), [node.right], [])
-                yield Edit((node, "right", None), capped, node, "", "")
-
     @contextmanager
     def _edited(self, edits: Iterable[Edit]) -> Iterator[None]:
-        done = []
+        """The innermost first, so that an edit round another keeps it."""
+        done, replaced = [], dict[int, Any]()
+        ordered = sorted(
+            (each for edit in edits for each in (edit, *edit.twins)),
+            key=lambda edit: (-self._depth[id(edit.slot[0])], isinstance(edit.new, list), edit.wraps),
+        )
         try:
-            # Whole blocks last, since they move the statements that other edits point at.
-            for edit in sorted(edits, key=lambda edit: isinstance(edit.new, list)):
+            for edit, old in [(edit, get(edit.slot)) for edit in ordered]:
                 done.append((edit.slot, get(edit.slot)))
-                for node in edit.new if isinstance(edit.new, list) else [edit.new]:
-                    _locate(node)
-                put(edit.slot, edit.new)
+                replaced[id(old)] = self._fresh(edit.new, replaced)
+                put(edit.slot, replaced[id(old)])
             yield
         finally:
             for slot, old in reversed(done):
                 put(slot, old)
 
+    def _fresh(self, new: Any, replaced: Mapping[int, Any]) -> Any:
+        """New code, with the learner's pieces in it as they now stand."""
+        if isinstance(new, list):
+            return [self._fresh(each, replaced) for each in new]
+        if id(new) in self._depth or not isinstance(new, ast.AST):
+            return replaced.get(id(new), new)
+        node: Any = type(new)(*(self._fresh(getattr(new, field, None), replaced) for field in new._fields))
+        if _is_power(node):
+            node.right = ast.fix_missing_locations(_capped(node))
+        vars(node).update({key: getattr(new, key, default) for key, default in NOWHERE.items()})
+        return node
+
+
+def _is_power(node: ast.AST) -> bool:
+    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Pow)
+
+
+def _capped(power: Any) -> ast.Call:
+    return ast.Call(ast.Name("_small", ast.Load()), [power.right], [])
+
 
 def _small(exponent: Any) -> Any:
     """Python's whole numbers have no limit, so an edited power could take hours."""
     return float(exponent) if isinstance(exponent, int) and exponent > 100 else exponent
-
-
-def _locate(new: ast.AST) -> None:
-    for node in ast.walk(new):
-        if not hasattr(node, "lineno"):
-            vars(node).update(lineno=1, col_offset=0, end_lineno=1, end_col_offset=0)
 
 
 def _defines(node: ast.AST, value: Any, line: int) -> bool:

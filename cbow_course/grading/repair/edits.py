@@ -21,6 +21,7 @@ from cbow_course.grading.repair.pieces import (
     operator_fault,
     text,
 )
+from cbow_course.grading.statements import root
 from cbow_course.language import _
 
 Block = ast.For | ast.While | ast.If | ast.With
@@ -52,8 +53,8 @@ def edits_of(code: Code, reference: ast.AST, values: Mapping[str, Any]) -> list[
             arguments,
             numeric,
             [each for each in numeric if each not in read],
-            [each for each in variables if isinstance(values.get(each), list)],
             variables,
+            values,
             sizes,
             wanted,
             list(dict.fromkeys(numbers)),
@@ -131,7 +132,8 @@ def _statement(node: ast.stmt) -> Iterator[Change]:
                     0,
                 )
         case ast.Assign([ast.Name() | ast.Subscript() as target], value):
-            for op in (ast.Add(), ast.Sub()):
+            # To add 0 would only take the line out.
+            for op in (ast.Add(), ast.Sub()) if getattr(value, "value", 1) != 0 else ():
                 fault = _("`=` replaces {what}, so its earlier value is lost").format(what=text(target))
                 yield ast.AugAssign(target, op, value), "overwritten", fault, 0
             if isinstance(target, ast.Name):
@@ -187,7 +189,7 @@ def _statement(node: ast.stmt) -> Iterator[Change]:
                 changed(node, test=ast.Constant(True)),
                 "wrong-condition",
                 _("the test {what} does not belong").format(what=text(test)),
-                1,
+                0,
             )
             opposite = changed(node, test=ast.UnaryOp(ast.Not(), test))
             yield (
@@ -270,7 +272,7 @@ def _blocks(function: ast.FunctionDef, variables: list[str]) -> Iterator[Edit]:
                         _("{other} runs only once, not in every pass").format(other=text(other)),
                         1,
                     )
-            if isinstance(node, Block) and after:
+            if isinstance(node, Block) and after and not isinstance(after[0], ast.Return):
                 new = [*before, changed(node, body=[*node.body, after[0]]), *after[1:]]
                 fault = _("{what} is not indented far enough, so it runs only after the block").format(
                     what=text(after[0])
@@ -286,7 +288,12 @@ def _blocks(function: ast.FunctionDef, variables: list[str]) -> Iterator[Edit]:
                     )
     *others, last = function.body
     start = others if isinstance(last, ast.Raise | ast.Return) else function.body
-    for variable in variables:
+    # With a `return` elsewhere, an argument can be the result of the remaining cases by luck.
+    changed_here = {
+        root(each) for each in ast.walk(function) if isinstance(getattr(each, "ctx", 0), ast.Store)
+    }
+    has_return = any(isinstance(node, ast.Return) for each in start for node in ast.walk(each))
+    for variable in (each for each in variables if each in changed_here or not has_return):
         fault = _("the right result is computed, in `{variable}`, but it is never returned").format(
             variable=variable
         )
@@ -294,4 +301,5 @@ def _blocks(function: ast.FunctionDef, variables: list[str]) -> Iterator[Edit]:
             variable=variable
         )
         new = [*start, ast.Return(name(variable))]
-        yield Edit((function, "body", None), new, last, "not-returned", fault, 1, modest)
+        discards = isinstance(getattr(last, "value", None), ast.BinOp | ast.Call) and start is others
+        yield Edit((function, "body", None), new, last, "not-returned", fault, 1, modest, only_alone=discards)

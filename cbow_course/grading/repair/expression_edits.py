@@ -2,7 +2,8 @@
 
 import ast
 from collections.abc import Iterator
-from typing import Any
+from functools import reduce
+from typing import Any, cast
 
 from cbow_course.grading.repair.additions import additions
 from cbow_course.grading.repair.code import Slot, get
@@ -62,6 +63,8 @@ def expression_changes(slot: Slot, scope: Scope) -> Iterator[Change]:
     yield from _replacements(node, parent, field, scope)
     is_module = isinstance(node, ast.Name | ast.Attribute) and root(node) not in [*scope.variables, "self"]
     is_value = isinstance(node, ast.Name | ast.BinOp | ast.Call | ast.Subscript | ast.Attribute | ast.UnaryOp)
+    is_typed = isinstance(getattr(node, "value", None), float) and not scope.arguments  # by hand
+    is_value |= is_typed and not isinstance(parent, ast.Assign)
     if is_value and not is_module and not isinstance(parent, ast.Expr):
         yield from additions(node, parent, field, scope)
 
@@ -84,6 +87,8 @@ def _replacements(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> 
             is_sum = isinstance(op, ast.Add | ast.Sub)
             yield from () if is_sum else _brackets(node)
             for new in OPERATORS.get(type(op), []):
+                if is_sum and new is ast.Div and getattr(left, "value", None) == 1:
+                    continue  # 1 / s in place of 1 - s only cancels a factor s
                 yield changed(node, op=new()), *operator_fault(op, new, node), 0
                 if new is ast.Mult and isinstance(left, ast.BinOp):  # it would bind more tightly
                     tighter = changed(left, right=ast.BinOp(left.right, new(), right))
@@ -105,6 +110,12 @@ def _replacements(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> 
             if isinstance(op, ast.Mult) and isinstance(left, ast.BinOp) and isinstance(left.op, ast.Mult):
                 fault = _surplus(node, changed(node, left=left.right))
                 yield left.left, "extra-factor", fault, 1
+            if isinstance(op, ast.Div) and isinstance(right, ast.BinOp) and isinstance(right.op, ast.Mult):
+                for up, down in [(right.left, right.right), (right.right, right.left)]:
+                    fault = _("{what} divides by {part}, where it should multiply").format(
+                        what=text(node), part=text(up)
+                    )
+                    yield ast.BinOp(ast.BinOp(left, ast.Mult(), up), op, down), "wrong-operator", fault, 0
             for kept, extra in [(left, right), (right, left)]:
                 id, one = "extra-term" if is_sum else "extra-factor", getattr(extra, "value", None) == 1
                 if is_sum and one and kept is left:
@@ -113,10 +124,11 @@ def _replacements(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> 
                     yield kept, id, _("{what} is the complement of what is wanted").format(what=text(node)), 0
                 elif isinstance(op, ast.Div) and one and kept is right:
                     yield kept, id, _("{what} is the inverse of what is wanted").format(what=text(node)), 0
-                else:
+                elif kept is left or not isinstance(op, ast.Div):  # the divisor alone would be two changes
                     yield kept, id, _surplus(node, extra), 0
         case ast.UnaryOp(ast.USub(), operand) if not _is_axis(parent, field):
-            yield operand, "wrong-sign", _("the minus in {what} does not belong").format(what=text(node)), 0
+            fault = _("the minus in {what} does not belong").format(what=text(node))
+            yield operand, "wrong-sign", _sign_of_product(parent) or fault, 0
         case ast.UnaryOp(operand=operand) if not _is_axis(parent, field):
             yield (
                 operand,
@@ -165,6 +177,16 @@ def _replacements(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> 
         case ast.Constant(int() | float() | str()) | ast.UnaryOp():
             yield from _constants(node, parent, field, scope)
         case ast.Name(id) if id in scope.variables or not isinstance(parent, ast.Attribute):
+            if field == "right" and getattr(getattr(parent, "left", None), "id", "") == id:
+                fault = _("the second {what} in {whole} is wrong").format(what=text(node), whole=text(parent))
+                yield ast.Constant(1), "wrong-variable", fault, 0
+            shape = getattr(scope.values.get(id), "shape", ())
+            for other in scope.arguments if len(shape) == 2 else ():
+                if other != id and getattr(scope.values.get(other), "shape", ()) == shape[::-1]:
+                    fault = _("{what} is the wrong variable in {whole}").format(
+                        what=text(node), whole=text(parent)
+                    )
+                    yield ast.Attribute(name(other), "T", ast.Load()), "wrong-variable", fault, 0
             for other in (each for each in scope.variables if each != id):
                 if isinstance(parent, ast.Return):
                     fault = _("the right result is computed, in `{other}`, but {what} is returned").format(
@@ -229,14 +251,22 @@ def _replacements(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> 
                 _("the branches of {what} are swapped").format(what=text(node)),
                 0,
             )
-    if is_size(node):
-        for size in [*scope.sizes, *map(name, scope.variables)]:
+    variable = getattr(node, "id", None)
+    is_named_size = variable not in scope.arguments and type(scope.values.get(variable or "")) is int
+    if is_size(node) or is_named_size and field in ("right", "value"):
+        for size in [*scope.sizes, *map(name, [] if is_named_size else scope.variables)]:
             yield (
                 size,
                 "wrong-size",
                 _("{what} is the wrong size to use in {whole}").format(what=text(node), whole=text(parent)),
                 1,
             )
+
+
+def _sign_of_product(node: ast.AST) -> str:
+    """Any factor's sign mends it, so no one of them is blamed."""
+    is_product = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult | ast.Div)
+    return _("{what} has the wrong sign").format(what=text(node)) if is_product else ""
 
 
 def _surplus(node: ast.BinOp, part: ast.expr) -> str:
@@ -284,30 +314,24 @@ def _constants(node: Any, parent: ast.AST, field: str, scope: Scope) -> Iterator
                     1,
                 )
         return
+    fault = _("{what} is a fixed number, where one that depends on the input belongs").format(what=text(node))
+    if not scope.arguments:
+        fault = _("the {what} in {whole} is the wrong number").format(what=text(node), whole=text(parent))
     for size in [*scope.sizes, *(name(v) for v in scope.variables if v not in scope.arguments)]:
-        yield (
-            size,
-            "hard-coded",
-            _("{what} is a fixed number, where one that depends on the input belongs").format(
-                what=text(node)
-            ),
-            1,
-        )
+        yield size, "hard-coded", fault, 1
     near = [node.value + 1, node.value - 1] if isinstance(node.value, int) else []
-    if node.value:
-        yield (
-            ast.Constant(-node.value),
-            "wrong-sign",
-            _("the {what} in {whole} has the wrong sign").format(what=text(node), whole=text(parent)),
-            1,
-        )
+    if node.value and not isinstance(getattr(parent, "op", 0), ast.Pow):  # that would only undo a division
+        fault = _("the {what} in {whole} has the wrong sign").format(what=text(node), whole=text(parent))
+        yield ast.Constant(-node.value), "wrong-sign", _sign_of_product(parent) or fault, 1
     for value in dict.fromkeys([*near, *scope.numbers]):
         if value != node.value and not isinstance(value, str):
             is_count = field in ("lower", "upper", "slice") or isinstance(
                 getattr(parent, "op", 0), ast.Add | ast.Sub
             )
             fault = _("the {what} in {whole} is the wrong number").format(what=text(node), whole=text(parent))
-            if value in near and is_count:
+            if value == 0 and isinstance(parent, ast.BinOp) and is_count:
+                fault = _surplus(parent, node)
+            elif value in near and is_count:
                 fault = _("the {what} in {whole} is off by one").format(what=text(node), whole=text(parent))
             yield (
                 ast.Constant(value),
@@ -324,6 +348,8 @@ def _brackets(node: ast.BinOp) -> Iterator[Change]:
         others.append(ast.BinOp(left.left, left.op, ast.BinOp(left.right, op, right)))
     if isinstance(right, ast.BinOp) and not {type(left), type(right.left)} <= {ast.Constant}:
         others.append(ast.BinOp(ast.BinOp(left, op, right.left), right.op, right.right))
+    if isinstance(left, ast.BinOp) and isinstance(right, ast.BinOp):  # as in a * 1 - b * c
+        others.append(changed(right, left=changed(left, right=ast.BinOp(left.right, op, right.left))))
     if isinstance(left, ast.UnaryOp):
         others.append(ast.UnaryOp(left.op, ast.BinOp(left.operand, op, right)))
     if isinstance(left, ast.Call) and len(left.args) == 1:
@@ -331,9 +357,13 @@ def _brackets(node: ast.BinOp) -> Iterator[Change]:
     if isinstance(right, ast.Call) and len(right.args) == 1:
         others.append(inside := changed(right, args=[ast.BinOp(left, op, right.args[0])]))
         others += [ast.UnaryOp(ast.USub(), inside)] * isinstance(op, ast.Sub)
-    is_chain = isinstance(op, ast.Add | ast.Sub)  # as in -a + b + c
-    if is_chain and isinstance(left, ast.BinOp) and isinstance(first := left.left, ast.UnaryOp):
-        others.append(ast.UnaryOp(first.op, changed(node, left=changed(left, left=first.operand))))
+    terms, first = list[ast.BinOp](), cast(ast.expr, node)  # as in -a + b + c, or a / b + c + d
+    while isinstance(first, ast.BinOp) and isinstance(first.op, ast.Add | ast.Sub):
+        terms, first = [first, *terms], first.left
+    if terms[1:] and isinstance(first, ast.UnaryOp | ast.BinOp):
+        field = "operand" if isinstance(first, ast.UnaryOp) else "right"
+        total = reduce(lambda start, term: changed(term, left=start), terms, getattr(first, field))
+        others.append(changed(first, **{field: total}))
     for other in others:
         yield other, "brackets", _("a bracket is missing or misplaced in {what}").format(what=text(node)), 0
 
@@ -354,16 +384,20 @@ def _calls(node: ast.Call, scope: Scope) -> Iterator[Change]:
             0,
         )
     if len(node.args) == 1 and isinstance(inner := node.args[0], ast.BinOp):
+        # A sum or a softmax of the last operand alone, which is mostly one number, would only cancel it.
         for outside in (
             ast.BinOp(changed(node, args=[inner.left]), inner.op, inner.right),
             ast.BinOp(inner.left, inner.op, changed(node, args=[inner.right])),
-        ):
+        )[: 1 if called in REDUCTIONS and isinstance(inner.op, ast.Div) else 2]:
             yield (
                 outside,
                 "brackets",
                 _("too much stands inside the brackets of {what}").format(what=text(node)),
                 0,
             )
+    if called == "squeeze" and not (node.args or keywords):
+        fault = _("{what} drops every axis of length 1, also one that is needed").format(what=text(node))
+        yield from ((changed(node, args=[ast.Constant(axis)]), "lost-axis", fault, 0) for axis in (-1, 1))
     if len(node.args) == 1 and "sigmoid" in called or called in ("exp", "log"):
         mirrored = changed(node, args=[ast.UnaryOp(ast.USub(), each) for each in node.args])
         fault = _("the minus is on the wrong side of the brackets of {what}").format(what=text(node))

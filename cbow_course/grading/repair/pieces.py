@@ -2,7 +2,7 @@
 
 import ast
 import copy
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -16,7 +16,7 @@ Change = tuple[Any, str, str, int] | tuple[Any, str, str, int, str]
 
 OPERATORS: dict[type, list[type]] = {
     ast.Add: [ast.Sub, ast.Mult],
-    ast.Sub: [ast.Add],
+    ast.Sub: [ast.Add, ast.Div],
     ast.Mult: [ast.Div, ast.Add, ast.MatMult],
     ast.Div: [ast.Mult, ast.FloorDiv, ast.Sub],
     ast.FloorDiv: [ast.Div, ast.Mod],
@@ -45,8 +45,8 @@ class Scope:
     arguments: Sequence[str]
     numeric: Sequence[str]  # the arguments that are single numbers
     unused: Sequence[str]  # and those that are never read
-    lists: Sequence[str]  # the variables that hold a list
     variables: Sequence[str]  # with the arguments
+    values: Mapping[str, Any]  # that the variables end with
     sizes: Sequence[ast.expr]  # such as len(context)
     wanted: Sequence[ast.Call]  # the calls in the reference
     numbers: Sequence[Any]  # the numbers and texts in the reference

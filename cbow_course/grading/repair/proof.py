@@ -11,7 +11,7 @@ from cbow_course.grading.observations import wrong_parts
 from cbow_course.grading.repair.code import Edit
 from cbow_course.grading.repair.progress import digest, progress
 from cbow_course.grading.repair.runner import Runner
-from cbow_course.grading.repair.watching import Stopped, Watch
+from cbow_course.grading.repair.watching import Mark, Stopped, Watch, mark
 from cbow_course.grading.trial import Trial, contained
 from cbow_course.grading.values import is_numeric
 
@@ -24,6 +24,8 @@ UNCOVERING = """wrong-comparison off-by-one result-dropped wrong-sign brackets w
 class Repair:
     edits: tuple[Edit, ...]
     trials: Sequence[Trial]  # of the edited copy
+    sure: tuple[Edit, ...] = ()  # the edits that are right, however the others come to pass
+    rival: Edit | None = None  # a single edit elsewhere that does as well
 
     @property
     def is_whole(self) -> bool:
@@ -38,13 +40,32 @@ class Repair:
             if edit.id not in ("wrong-step", "fails-on-integers", "missing-copy")
         ]
         nested = any(
-            b.at in ast.walk(a.at)
+            b.at in (ast.walk(a.at) if self.edits[2:] or _is_sweeping(a) else a.regrouped)
             for a, b in permutations(self.edits, 2)
-            if (a.rank > 1 and a.id != "missing-factor") or self.edits[2:]
         )
-        if len(self.edits) > 2 and len(self.trials) == 1:  # so many ways lead to one number
+        if self.edits[1:] and any(edit.only_alone for edit in self.edits):
+            return False
+        if any(edit.id == "wrong-step" and edit.in_right_code for edit in self.edits):
+            return False
+        places = sum(1 + len(edit.twins) for edit in self.edits)
+        if self.edits[1:] and places > 2 and len(self.trials) == 1:  # so many ways lead to one number
             return False
         return len(self.edits) == 1 or (not nested and sum(ranks) <= (2 if len(self.edits) == 2 else 0))
+
+    @property
+    def cost(self) -> float:
+        return sum(edit.cost for edit in self.edits) + 30 * (not self.is_plain)
+
+    @property
+    def doubt(self) -> int:
+        """0 if it says what is wrong, 1 or 2 if it says where, and 3 if it may be a detour."""
+        if not self.is_plain:
+            return 3
+        return min(len(self.edits), 2) if any(edit.id == "wrong-step" for edit in self.edits) else 0
+
+
+def _is_sweeping(edit: Edit) -> bool:
+    return edit.rank > 1 and edit.id != "missing-factor" or edit.id == "wrong-variable"
 
 
 def right_parts(exercise: Exercise, trial: Trial) -> set[int]:
@@ -78,19 +99,21 @@ def share_mended(runner: Runner, repair: Repair) -> float:
     return sum(right_parts(exercise, new) > right_parts(exercise, old) for old, new in pairs) / len(pairs)
 
 
-def fewest(runner: Runner, repair: Repair, edits: Sequence[Edit]) -> Repair:
-    """Without an edit that it does not need, or with one slip nearby in place of them all."""
-    if len(repair.edits) == 1:
-        return repair
-    lines = {runner.code.places[id(edit.at)] for edit in repair.edits}
-    nearby = [(edit,) for edit in edits if not edit.rank and runner.code.places[id(edit.at)] in lines]
-    for fewer in [*combinations(repair.edits, len(repair.edits) - 1), *nearby[:60]]:
-        if _passes(runner, fewer):
-            return fewest(runner, replace(repair, edits=fewer), edits)
+def fewest(runner: Runner, repair: Repair) -> Repair:
+    """Without an edit that it does not need."""
+    for fewer in combinations(repair.edits, len(repair.edits) - 1):
+        if fewer and passes(runner, fewer):
+            return fewest(runner, replace(repair, edits=fewer))
+    for edit in repair.edits:
+        for first, *twins in combinations((edit, *edit.twins), len(edit.twins)) if edit.twins[1:] else ():
+            less = replace(edit, slot=first.slot, new=first.new, at=first.at, twins=tuple(twins))
+            fewer = tuple(less if each is edit else each for each in repair.edits)
+            if edit.id == "variables-swapped" and passes(runner, fewer):
+                return fewest(runner, replace(repair, edits=fewer))
     return repair
 
 
-def _passes(runner: Runner, edits: Sequence[Edit]) -> bool:
+def passes(runner: Runner, edits: Sequence[Edit]) -> bool:
     copy, order = runner.copy(edits), [runner.first, *range(len(runner.trials))]
     return copy is not None and all(runner.run(copy, i)[0].passed for i in order)
 
@@ -103,32 +126,70 @@ def refined(runner: Runner, repair: Repair, edits: Sequence[Edit], budget: int) 
             edit for edit in edits if edit.at in inside and edit.id != "wrong-step" and edit.slot[1] != "body"
         ):
             changed = tuple(new if each is old else each for each in repair.edits)
-            if runner.spent < budget and _passes(runner, changed):
+            if runner.spent < budget and passes(runner, changed):
                 better = replace(new, rank=min(new.rank, 1)) if len(changed) > 1 else new
                 repair = replace(repair, edits=tuple(better if each is new else each for each in changed))
                 break
     return repair
 
 
-def is_rounding(edit: Edit) -> bool:
-    """A hand calculation may keep more decimals than the reference does, and that is no fault."""
-    old, new = (getattr(node, "value", None) for node in (edit.at, edit.new))
-    return isinstance(old, float) and isinstance(new, float) and abs(old - new) < 6e-4
+def confirmed(runner: Runner, repair: Repair) -> Repair:
+    """Of a doubtful repair, the edits that each alone lead to a value of the reference's."""
+    if runner.shown.outcome.error:  # any edit that gets past the error leads to more values
+        return repair
+    before = _reached(runner, ())
+    single = [edit for edit in repair.edits if edit.id != "wrong-step" and not edit.twins]
+    # An edit can put the whole result into an early variable, and so make the rest of the code look wrong.
+    results = {*map(mark, runner.shown.expected)} - before if runner.shown.case.args else set()
+    sure = [edit for edit in single if _reached(runner, [edit]) - results > before]
+    return replace(repair, sure=tuple(sure))
+
+
+def _reached(runner: Runner, edits: Sequence[Edit]) -> set[Mark | None]:
+    return runner.values(edits).marks(runner.shown) & runner.quantities.marks(runner.shown)
 
 
 def best_part(runner: Runner, found: Sequence[Repair]) -> Repair | None:
     """One edit that mends most failing cases, or that leaves a known mistake."""
+    single = [each for each in found if len(each.edits) == 1 and each.edits[0].rank < 4 and each.is_plain]
+    # It must not cost a value that was right.
+    before = _reached(runner, ())
+    single = [r for r in single if not r.edits[0].in_right_code or _reached(runner, r.edits) >= before]
     if not runner.shown.case.args:  # a hand calculation, where one of its numbers is hit exactly
-        exact = (each for each in found if len(each.edits) == 1 and _is_arithmetic(each.edits[0]))
-        return next((each for each in exact if not is_rounding(each.edits[0])), None)
-    single = [each for each in found if len(each.edits) == 1]
+        exact = (each for each in single if _is_arithmetic(each.edits[0]))
+        return min(exact, key=lambda each: each.cost, default=None)
     # An edit that adds code can suit the small cases by luck, so it must mend one output on all of them.
     if mending := [each for each in single if share_mended(runner, each) >= (1 if _adds(each) else 0.5)]:
-        return max(mending, key=lambda each: (round(share_mended(runner, each), 1), -each.edits[0].rank))
-    uncovering = [each for each in single if _only_uncovers(each.edits[0])][:4]
+        return max(mending, key=lambda each: (round(share_mended(runner, each), 1), -each.cost))
+    uncovering = [each for each in single if _only_uncovers(runner, each.edits[0], before)][:4]
     left = {each_id: each for each in reversed(uncovering) for each_id in _left(runner, each)}
     # If edits lead to different mistakes, they make those mistakes, and do not uncover them.
     return next(iter(left.values())) if len(left) == 1 else None
+
+
+def likeliest(runner: Runner, wholes: Sequence[Repair], parts: Sequence[Repair]) -> Repair | None:
+    """What says the most, and is the least likely to blame right code."""
+    best = min(wholes, key=lambda each: each.cost, default=None)
+    part = best_part(runner, [each for each in parts if not each.doubt]) if not best or best.doubt else None
+    # A borrowed value shows only where the fault is, and an edit in that place shows what it is.
+    if best and best.doubt < 2 and not (part and part.edits[0].at in ast.walk(best.edits[0].at)):
+        is_alone = len(best.edits) == 1 and not best.doubt
+        alike = [
+            each.edits[0] for each in wholes if is_alone and each.cost == best.cost and not each.edits[1:]
+        ]
+        return replace(
+            best, rival=next((each for each in alike if _rivals(runner, each, best.edits[0])), None)
+        )
+    if part:
+        return part
+    best = best and confirmed(runner, best)
+    return best if best and (best.doubt < 3 or best.sure) else best_part(runner, parts)
+
+
+def _rivals(runner: Runner, a: Edit, b: Edit) -> bool:
+    """Of two lines that are alike, or two variables in one line, either may be the wrong one."""
+    is_same_line = runner.code.line_of(a.at) == runner.code.line_of(b.at)
+    return a.id == b.id and not a.wraps and is_same_line != (a.fault == b.fault)
 
 
 def _is_arithmetic(edit: Edit) -> bool:
@@ -164,7 +225,10 @@ def _left(runner: Runner, repair: Repair) -> list[str]:
     return [mistake.id] if mistake else []
 
 
-def _only_uncovers(edit: Edit) -> bool:
+def _only_uncovers(runner: Runner, edit: Edit, before: set[Mark | None]) -> bool:
+    if edit.id == "wrong-function":
+        return _reached(runner, [edit]) > before
     if edit.id.startswith("extra-"):  # a complement or an inverse
-        return getattr(getattr(edit.at, "left", None), "value", None) == 1
+        is_one = getattr(getattr(edit.at, "left", None), "value", None) == 1
+        return is_one and edit.new is getattr(edit.at, "right", None)
     return edit.id in UNCOVERING.split() and (edit.rank == 0 or edit.id != "wrong-sign")

@@ -1,18 +1,20 @@
-"""The values that the reference computes on its way, to compare the learner's with, whatever their names."""
+"""The values that code computes on its way, to compare the learner's with the reference's by value."""
 
 import ast
 import copy
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
 import numpy as np
 
 from cbow_course.grading.difference import Finding
+from cbow_course.grading.evidence import parameters
 from cbow_course.grading.exercise import Case, Exercise
 from cbow_course.grading.repair.code import Code, Edit, get, slots
 from cbow_course.grading.repair.pieces import MISSING, function_name, name
 from cbow_course.grading.repair.watching import Mark, Watch, mark
+from cbow_course.grading.statements import root
 from cbow_course.grading.trial import Trial, try_case
 from cbow_course.grading.values import agree, is_numeric, plain
 from cbow_course.grading.wording import fill
@@ -28,20 +30,36 @@ NEXT |= {ast.MatMult: N_("a matrix product"), ast.Pow: N_("a power")}
 
 
 class Quantities:
-    """Each expression of the reference has a number, and on each case a first value."""
+    """Each expression of some code has a number, and on each case a first value."""
 
-    def __init__(self, exercise: Exercise) -> None:
-        self.exercise, self.code = exercise, Code(exercise.reference)
+    def __init__(
+        self,
+        exercise: Exercise,
+        code: Code,
+        edits: Sequence[Edit] = (),
+        names: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.exercise, self.code, self._edits, self._names = exercise, code, edits, names or {}
         kinds = ast.BinOp | ast.UnaryOp | ast.Call | ast.Subscript | ast.ListComp
+        unpacked = {  # no other expression has their values
+            name
+            for node in ast.walk(code.tree)
+            if isinstance(node, ast.Assign) and isinstance(node.value, ast.Call) and len(_assigned(node)) > 1
+            for name in _assigned(node)
+        }
         self.places = [
             slot
-            for slot in slots(self.code.tree)
-            if isinstance(node := get(slot), kinds) and not isinstance(getattr(node, "ctx", None), ast.Store)
+            for slot in slots(code.tree)
+            if isinstance(node := get(slot), kinds) or getattr(node, "id", None) in unpacked
+            if isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
         ]
+        nodes = sorted(filter(_assigned, ast.walk(code.tree.body[-1])), key=_line)
+        self._steps = [(node, _read(node), _assigned(node)) for node in nodes]
         self._last: dict[int, dict[str, Any]] = {}
         self._values: dict[int, tuple[Case, dict[int, Any]]] = {}
 
     def on(self, trial: Trial) -> dict[int, Any]:
+        """In the order in which they are computed."""
         if id(trial.case) not in self._values:
             seen: dict[int, Any] = {}
 
@@ -54,11 +72,17 @@ class Quantities:
                 Edit(slot, ast.Call(name("_see"), [ast.Constant(k), get(slot)], []), get(slot), "", "")
                 for k, slot in enumerate(self.places)
             ]
-            with Watch(10**6) as watch:
-                try_case(self.exercise, self.code.build(edits, {"_see": see}), trial.case, trial.expected)
+            watched = self.code.build([*self._edits, *edits], {**self._names, "_see": see})
+            with Watch(200_000) as watch:
+                try_case(self.exercise, watched, trial.case, trial.expected)
             self._last[id(trial.case)] = watch.variables  # a loop fills these in place
             self._values[id(trial.case)] = trial.case, seen
         return self._values[id(trial.case)][1]
+
+    def numbers(self, trial: Trial) -> dict[int, Any]:
+        """Those that are numbers or arrays, as `plain` gives them."""
+        values = {k: plain(value) for k, value in self.on(trial).items()}
+        return {k: value for k, value in values.items() if is_numeric(value) and value.size}
 
     def marks(self, trial: Trial) -> set[Mark | None]:
         """Less the arguments, which every answer has."""
@@ -67,24 +91,37 @@ class Quantities:
             found = {*map(mark, values)} - {*map(mark, trial.case.args)}
         return {each for each in found if each and float(each[1])}
 
-    def like(self, value: Any, trial: Trial) -> list[int]:
-        """Those with the shape of `value`. The ones that the reference keeps in a variable come first."""
-        shape = getattr(plain(value), "shape", None)
-        alike = [k for k, v in self.on(trial).items() if getattr(plain(v), "shape", ...) == shape]
-        return sorted(alike, key=lambda k: not isinstance(self.places[k][0], ast.Assign))[:8]
+    def steps_to(self, node: ast.AST) -> list[ast.AST]:
+        """The statements above a value that give the variables from which it is made."""
+        names, line, found = _read(node), _line(node), []
+        for step, reads, writes in reversed(self._steps):
+            if names & writes and _line(step) < line:
+                names |= reads
+                found.append(step)
+        return found[::-1]
 
-    def unfinished(self, trials: Sequence[Trial]) -> Finding | None:
-        """The result is one of the reference's earlier steps."""
-        if len(trials) < 2 or any(len(trial.outcome.parts) != 1 for trial in trials):
+    def sources(self, node: ast.AST) -> list[str]:
+        """The arguments from which a value is made."""
+        steps = self.steps_to(node)
+        read = _read(node).union(*(reads for step, reads, _writes in self._steps if step in steps))
+        return [each for each in parameters(self.exercise.reference) if each in read]
+
+    def unfinished(self, trials: Sequence[Trial], part: int) -> Finding | None:
+        """One output is one of the reference's earlier steps."""
+        if any(len(trial.outcome.parts) != len(trial.expected) for trial in trials):
             return None
-        result, tolerance = self.exercise.outputs[0].label, self.exercise.tolerance
-        for k in self.on(trials[0]):
+        result = self.exercise.outputs[part].label
+        tolerance = self.exercise.tolerance if trials[1:] else 1e-9  # one rounded number proves little
+        results = [*zip(*(trial.expected for trial in trials))]
+        for k in filter(self._leading_to(part).__contains__, self.on(trials[0])):
             values = [plain(self.on(trial).get(k)) for trial in trials]
-            pairs = [(trial.outcome.parts[0], value) for trial, value in zip(trials, values)]
-            if values[0] is None or all(agree(value, values[0], 0) for value in values):
+            pairs = [(trial.outcome.parts[part], value) for trial, value in zip(trials, values)]
+            is_fixed = trials[1:] and all(agree(value, values[0], 0) for value in values)
+            is_fixed = is_fixed or isinstance(getattr(get(self.places[k]), "operand", None), ast.Constant)
+            if values[0] is None or is_fixed or any(agree(values, list(r), tolerance) for r in results):
                 continue
+            step = self._next_step(k)
             if all(agree(yours, value, tolerance) for yours, value in pairs):
-                step = self._next_step(k)
                 cause = fill(_("What it computes is right so far, but {step} is still missing."), step=step)
                 return Finding(
                     "unfinished",
@@ -92,7 +129,6 @@ class Quantities:
                     cause,
                 )
             if all(is_numeric(v) and v.ndim > 1 and agree(yours, v.ravel(), tolerance) for yours, v in pairs):
-                step = self._next_step(k)
                 cause = fill(
                     _("They must be combined into one, by {step}. Other models concatenate them."), step=step
                 )
@@ -102,6 +138,16 @@ class Quantities:
                     cause,
                 )
         return None
+
+    def _leading_to(self, part: int) -> set[int]:
+        """The values from which one output is made."""
+        function: Any = self.code.tree.body[-1]
+        results = getattr(function.body[-1], "value", None)
+        if not (isinstance(results, ast.Tuple) and len(results.elts) == len(self.exercise.outputs)):
+            return {*range(len(self.places))}
+        own = [results.elts[part], *self.steps_to(results.elts[part])]
+        nodes = {node for each in own for node in ast.walk(each)}
+        return {k for k, slot in enumerate(self.places) if get(slot) in nodes}
 
     def _next_step(self, k: int) -> str:
         parent: Any = self.places[k][0]
@@ -114,4 +160,21 @@ class Quantities:
         return _(step) if step else _("at least one more step")
 
 
-quantities_of = cache(Quantities)
+def _read(node: ast.AST) -> set[str]:
+    return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+
+
+def _line(node: ast.AST) -> int:
+    return getattr(node, "lineno", 0)
+
+
+def _assigned(node: ast.AST) -> set[str]:
+    if not isinstance(node, ast.Assign | ast.AugAssign | ast.For):
+        return set()
+    targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+    return {root(each) or "" for target in targets for each in getattr(target, "elts", [target])}
+
+
+@cache
+def quantities_of(exercise: Exercise) -> Quantities:
+    return Quantities(exercise, Code(exercise.reference))

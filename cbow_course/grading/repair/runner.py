@@ -9,11 +9,11 @@ from cbow_course.grading.exercise import Answer, Exercise
 from cbow_course.grading.observations import shown
 from cbow_course.grading.repair.code import Code, Edit
 from cbow_course.grading.repair.edits import library_of
-from cbow_course.grading.repair.quantities import quantities_of
+from cbow_course.grading.repair.quantities import Quantities, quantities_of
 from cbow_course.grading.repair.watching import Watch, harmless, is_safe
 from cbow_course.grading.trial import Trial, try_case
 
-TORCH_CALL, TORCH_ERROR = 25, 2500  # their cost, where a call of Python or NumPy costs 1
+TORCH_CALL, TORCH_ERROR, JUDGING = 25, 2500, 60  # their cost, where a call of Python or NumPy costs 1
 
 
 class Runner:
@@ -26,6 +26,7 @@ class Runner:
         if not is_safe(self.code):
             raise LookupError
         self.quantities, self.shown = quantities_of(exercise), shown(trials)
+        self.always: Sequence[Edit] = ()  # made in every copy
         self.first = next(i for i, trial in enumerate(trials) if trial is self.shown)
         self.spent = 0  # in units of about a microsecond
         self._costs: dict[int, tuple[int, int]] = {}
@@ -45,10 +46,14 @@ class Runner:
         with Watch(200_000, by_line=True) as watch:
             return try_case(self.exercise, self.unedited, trial.case, trial.expected), watch
 
+    def values(self, edits: Sequence[Edit] = ()) -> Quantities:
+        """Of the answer's own expressions."""
+        return Quantities(self.exercise, self.code, [*self.always, *edits], self._names)
+
     def copy(self, edits: Sequence[Edit]) -> Answer | None:
         self.spent += 40 + 2 * self.code.size
         try:
-            return self.code.build(edits, self._names)
+            return self.code.build([*self.always, *edits], self._names)
         except Exception:  # the edit makes no sense there
             return None
 
@@ -61,7 +66,7 @@ class Runner:
         with Watch(1000 + 6 * steps) as watch:
             result = try_case(self.exercise, copy, trial.case, trial.expected)
         is_slow = self._uses_torch and isinstance(result.outcome.error, RuntimeError | IndexError)
-        self.spent += TORCH_ERROR * is_slow + cost + 2 * max(0, watch.steps - steps)
+        self.spent += JUDGING + TORCH_ERROR * is_slow + cost + 2 * max(0, watch.steps - steps)
         return result, watch
 
     def _quantity(self, k: int) -> Any:

@@ -1,17 +1,19 @@
 """Search for the few edits that make an answer pass. The bound is a count, so all machines agree."""
 
 import heapq
+import math
 from dataclasses import replace
 from itertools import chain, count, takewhile
 
 from cbow_course.grading.evidence import stub_reached
+from cbow_course.grading.repair.borrowing import unrounded
 from cbow_course.grading.repair.code import Edit
 from cbow_course.grading.repair.progress import digest, progress
 from cbow_course.grading.repair.proof import (
     Repair,
-    best_part,
     fewest,
-    is_rounding,
+    likeliest,
+    passes,
     passes_probe,
     refined,
     right_parts,
@@ -24,10 +26,12 @@ from cbow_course.grading.repair.watching import Watch, harmless, mark
 from cbow_course.grading.trial import Trial, try_case
 from cbow_course.grading.values import is_finite
 
-BUDGET = 1_300_000  # of `Runner.spent`
+BUDGET = 1_150_000  # of `Runner.spent`
 DEPTH = 3  # edits in one repair
+CHEAPEST = 2  # the least `Edit.cost`
 
 
+@harmless()
 def find_repair(runner: Runner) -> Repair | None:
     """A whole repair if there is one. Otherwise the best that provably mends one of several faults."""
     if not runner.shown.case.args:
@@ -36,16 +40,11 @@ def find_repair(runner: Runner) -> Repair | None:
         runner.exercise = replace(runner.exercise, tolerance=1e-9, mistakes=[])
         runner.shown = replace(runner.shown, expected=typed)
         runner.trials = [runner.shown]
-    with harmless():
-        found = _best_first(runner)
-        if found and found.is_whole and not passes_probe(runner, found):
+        runner.always = unrounded(runner)
+        if passes(runner, ()):  # then rounding is the fault
             return None
-    edits = (
-        tuple(edit for edit in found.edits if runner.shown.case.args or not is_rounding(edit))
-        if found
-        else ()
-    )
-    return replace(found, edits=edits) if found and edits else None
+    found = _best_first(runner)
+    return None if found and found.is_whole and not passes_probe(runner, found) else found
 
 
 def _best_first(runner: Runner) -> Repair | None:
@@ -57,25 +56,31 @@ def _best_first(runner: Runner) -> Repair | None:
         reached = {mark(value) for value in watch.variables.values()} & marks
         return progress(exercise, trial) + 0.7 * len(reached) + 1.5 * (digest(trial.outcome.parts) in known)
 
-    # Several edits can make one branch do the work of another that was never written.
+    # Several edits can make one branch do the work of another, or of a line, that was never written.
     is_unwritten = stub_reached(runner.shown.outcome.error) or any(
         p is None for p in runner.shown.outcome.parts
     )
-    depth = 1 if is_unwritten and any(trial.passed for trial in runner.trials) else DEPTH
+    depth = 1 if is_unwritten else DEPTH
     start = nearness(*runner.run(runner.unedited, runner.first))
     order, tried, effects, parts = count(), set(), set(), list[Repair]()
+    every, wholes, bound = [*chain(*by_rank)], list[Repair](), math.inf
     # Each entry goes on from some edits, with all the edits of one rank. Single edits come first.
     queue: list[tuple[float, int, tuple[Edit, ...], float, int]] = [
         (-99 if rank < 3 else 0.2, next(order), (), start, rank) for rank in range(len(by_rank))
     ]
     while queue and runner.spent < BUDGET:
         *_, done, before, rank = heapq.heappop(queue)
+        if sum(each.cost for each in done) + CHEAPEST > bound:
+            continue
         # The common slips must all get their turn, or an edit that only trades one fault for another wins.
         share = 0.25 if done else 0.12 if rank else 0.7
         allowed = min(BUDGET, runner.spent + BUDGET * share)
         for edit in takewhile(lambda _: runner.spent < allowed, by_rank[rank]):  # noqa: B023
             edits = (*done, edit)
-            if any(edit.slot == each.slot for each in done) or frozenset(edits) in tried:
+            if any(map(edit.clashes, done)) or frozenset(edits) in tried:
+                continue
+            # After a way to pass is found, only a likelier one is worth a run, or a rival for a single edit.
+            if sum(each.cost for each in edits) + 0.1 * bool(done) > bound:
                 continue
             tried.add(frozenset(edits))
             if not (copy := runner.copy(edits)):
@@ -85,8 +90,9 @@ def _best_first(runner: Runner) -> Repair | None:
             if right_parts(exercise, trial) - was_right or result in known:
                 found = verified(runner, edits, copy, patient=result in known)
                 if found and found.is_whole:
-                    every = [*chain(*by_rank)]
-                    return refined(runner, fewest(runner, found, every), every, BUDGET * 5 // 4)
+                    wholes.append(refined(runner, fewest(runner, found), every, BUDGET * 9 // 8))
+                    bound = min(each.cost for each in wholes)
+                    continue
                 parts += [found] if found else []
                 score += 2 + share_mended(runner, found) if found else 0
             effect = done, round(score, 6), result, str(trial.outcome.error)
@@ -96,7 +102,9 @@ def _best_first(runner: Runner) -> Repair | None:
                     size = 0.6 * deeper + 0.3 * sum(1 + each.rank for each in edits)
                     heapq.heappush(queue, (size + start - score, next(order), edits, score, deeper))
             effects.add(effect)  # edits that do the same need only one follow-up
-    return best_part(runner, parts) if depth > 1 else None
+        if not done and runner.spent >= allowed:  # the rest of them, after the most promising pairs
+            heapq.heappush(queue, (0.1, next(order), done, before, rank))
+    return likeliest(runner, wholes, parts if depth > 1 else [])
 
 
 def _known_results(runner: Runner) -> set[str]:

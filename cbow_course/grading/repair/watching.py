@@ -2,6 +2,7 @@
 
 import ast
 import itertools
+import math
 import random
 import re
 import sys
@@ -19,7 +20,8 @@ from cbow_course.grading.trial import contained
 
 Mark = tuple[int, str, str]
 Line = tuple[str, int]  # a function's name, and a line number
-LARGEST = 2_000_000  # bytes in one variable. An edited loop can double a list in every pass.
+LARGEST, LONGEST = 2_000_000, 3000  # bytes in one variable, and characters in one text
+NESTING = (list, tuple)
 LIBRARIES = f"""{__name__.partition(".")[0]} builtins numpy scipy torch numba sympy math cmath re regex
     string unicodedata collections itertools functools operator heapq bisect statistics fractions decimal
     copy typing dataclasses random time warnings io""".split()
@@ -40,6 +42,7 @@ class Watch:
     steps: int = 0
     variables: dict[str, Any] = field(default_factory=dict)  # as each function left them
     lines: dict[Line, dict[str, Mark | None]] = field(default_factory=dict)  # what a line changed, last time
+    raised_at: Line | None = None
 
     def __enter__(self) -> "Watch":
         self._before, self._last = sys.gettrace(), dict[int, tuple[int, dict[str, Mark | None]]]()
@@ -57,14 +60,22 @@ class Watch:
                 raise Stopped
         return self._step if code.co_filename == FILE else None
 
+    def _is_swelling(self, frame: FrameType) -> bool:
+        """An edited loop can double a list, square the length of a text, or put a list into itself."""
+        values = frame.f_locals.values()
+        for value in values:
+            if type(value) is str and len(value) > LONGEST or type(value) in NESTING and _is_deep(value):
+                return True
+        return self.steps % 8 == 1 and any(sys.getsizeof(value) > LARGEST for value in values)
+
     def _step(self, frame: FrameType, event: str, arg: Any) -> Any:
         self.steps += 1
-        if self.steps % 8 == 0 and (
-            self.steps > self.limit or any(sys.getsizeof(v) > LARGEST for v in frame.f_locals.values())
-        ):
+        if self.steps > self.limit or self._is_swelling(frame):
             raise Stopped
         if event == "return":
             self.variables |= frame.f_locals
+        elif event == "exception" and self.raised_at is None:
+            self.raised_at = frame.f_code.co_name, frame.f_lineno
         if self.by_line and self.steps < 600:
             now = {name: mark(value) for name, value in frame.f_locals.items()}
             line, before = self._last.get(id(frame), (0, now))
@@ -74,6 +85,15 @@ class Watch:
             if event == "return":
                 del self._last[id(frame)]
         return self._step
+
+
+def _is_deep(value: Any) -> bool:
+    """np.array would unfold it until the memory is full."""
+    for _level in range(12):
+        if type(value) not in NESTING or not value:
+            return False
+        value = value[-1]
+    return True
 
 
 def mark(value: Any) -> Mark | None:
@@ -86,6 +106,8 @@ def mark(value: Any) -> Mark | None:
         )
     if isinstance(value, float | np.floating) or (isinstance(value, np.ndarray) and value.dtype.kind == "f"):
         flat = np.asarray(value, float).ravel()
+        if not math.isfinite(flat.dot(flat)):  # otherwise all arrays with an infinity would be alike
+            flat = np.nan_to_num(flat, nan=7.0, posinf=5.0, neginf=-3.0)
         return flat.size, f"{flat.dot(flat):.4e}", f"{flat.dot(np.abs(flat)) + 1e-3:.3e}"
     return None
 

@@ -1,0 +1,147 @@
+"""Follow the learner's values beside the reference's, and say where the two ways part."""
+
+import ast
+from collections.abc import Iterator
+
+from cbow_course.grading.difference import Finding
+from cbow_course.grading.repair.borrowing import is_rounded, numbers_in
+from cbow_course.grading.repair.code import get, slots
+from cbow_course.grading.repair.pieces import function_name, text
+from cbow_course.grading.repair.runner import Runner
+from cbow_course.grading.repair.suspects import cleared_lines
+from cbow_course.grading.repair.watching import harmless, mark
+from cbow_course.grading.wording import fill, listed
+from cbow_course.language import _
+
+
+def unused_values(runner: Runner) -> Finding | None:
+    """Variables with right values, which nothing reads."""
+    nodes = [node for node in ast.walk(runner.code.tree) if isinstance(node, ast.Name)]
+    read = {node.id for node in nodes if isinstance(node.ctx, ast.Load)}
+    unused = [f"`{name}`" for name in _right_so_far(runner) if name not in read and name != "_"]
+    if not unused or runner.shown.outcome.error:
+        return None
+    return Finding(
+        "value-unused", fill(_("it computes {names} correctly, but never uses that"), names=listed(unused))
+    )
+
+
+@harmless()
+def typed_numbers(runner: Runner) -> Finding | None:
+    """In a hand calculation: numbers that it needs and lacks, and those that stand in their place."""
+    if runner.shown.case.args or runner.shown.outcome.error:
+        return None
+    typed, known = numbers_in(runner.values(), runner.shown)
+    needed, right = numbers_in(runner.quantities, runner.shown)
+    lacking = [each for each in needed if each % 1 and not any(is_rounded(each, other) for other in known)]
+    stray = [
+        f"`{each}`" for each in typed if each % 1 and not any(is_rounded(each, other) for other in right)
+    ]
+    if lacking and 0 < len(stray) < len(typed):  # with no number in common, it may have been worked on paper
+        symptom = fill(
+            _("it uses {numbers}, where the calculation needs other numbers"), numbers=listed(stray)
+        )
+        return Finding("wrong-number", symptom, _("Check where you took each of them from."))
+    if lacking and typed and not stray and all(any(is_rounded(a, b) for b in needed) for a in typed):
+        symptom = _("it leaves out {count} of the numbers that the calculation needs")
+        return Finding("unfinished", symptom.format(count=len(lacking)))
+    return None
+
+
+@harmless()
+def skipped_call(runner: Runner) -> Finding | None:
+    """The reference's first step that the answer lacks, if that is a call of a function with a name."""
+    trial, reference = runner.shown, runner.quantities
+    if trial.outcome.error or not trial.case.args:
+        return None
+    own, steps = runner.values().marks(trial), {*ast.walk(reference.code.tree.body[-1])}
+    used = {function_name(node) for node in ast.walk(runner.code.tree) if isinstance(node, ast.Call)}
+    for k, value in reference.on(trial).items():
+        parent, node = reference.places[k][0], get(reference.places[k])
+        if node not in steps or mark(value) in own or mark(value) not in reference.marks(trial):
+            continue
+        called = getattr(getattr(node, "func", None), "id", "")
+        if called in reference.code.reached and not called.startswith("_") and called not in used:
+            symptom = _("the lesson's way calls `{function}`, and nothing in your code gives that value")
+            return Finding("missing-step", symptom.format(function=called))
+        if isinstance(parent, ast.Assign) or called in used & {*reference.code.reached}:
+            return None
+    return None
+
+
+def first_departure(runner: Runner) -> Finding | None:
+    """The variables with right values, and the line after them. It claims no fault: ways can differ."""
+    right, cleared = _right_so_far(runner), cleared_lines(runner)
+    if not right:
+        return None
+    steps = [node for node in ast.walk(runner.code.tree.body[-1]) if isinstance(node, ast.stmt)]
+    for node in sorted(steps, key=lambda node: node.lineno):
+        at = runner.code.places[id(node)][:2]
+        marks = runner.watch.lines.get(at, {}).values()
+        gives_numbers = any(each and float(each[1]) for each in marks) or isinstance(node, ast.Return)
+        if gives_numbers and at[0] == runner.code.name and at in runner.watch.lines and at not in cleared:
+            names = listed(f"`{name}`" for name in right[:6])
+            symptom = fill(_("the lesson's way also gives your values of {names}"), names=names)
+            return Finding(
+                None,
+                symptom,
+                fill(_("The first to depart from it is {line}"), line=runner.code.line_of(node)),
+            )
+    return None
+
+
+def _right_so_far(runner: Runner) -> list[str]:
+    """The learner's variables that end with one of the reference's values, on each of several cases."""
+    found: list[list[str]] = []
+    with harmless():
+        for trial in [
+            runner.shown,
+            *runner.trials[1:4],
+            *[each for each in runner.trials if not each.right][-3:],
+        ]:
+            marks, watch = runner.quantities.marks(trial), runner.follow(trial)[1]
+            last = {name: new for changes in watch.lines.values() for name, new in changes.items()}
+            found.append(
+                [name for name, new in last.items() if new in marks and [*last.values()].count(new) == 1]
+            )
+    # A result that holds only an earlier step's value is not right.
+    results = {ast.unparse(each) for each in _returned(runner.code.tree)}
+    results |= {node.arg for node in ast.walk(runner.code.tree) if isinstance(node, ast.arg)}
+    return [name for name in found[0] if name not in results and all(name in names for names in found)]
+
+
+def _returned(tree: ast.AST) -> Iterator[ast.expr]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Return) and node.value:
+            yield from getattr(node.value, "elts", [node.value])
+
+
+def placeholder(runner: Runner) -> Finding | None:
+    """It ran a `...`, or a `pass` or `None` that stands for a loop's whole body or for a value."""
+    outcome = runner.shown.outcome
+    is_none = any(part is None for part in outcome.parts)
+    for parent, field, index in slots(runner.code.tree):
+        node = get((parent, field, index))
+        is_dots = getattr(node, "value", None) is ... and not _is_index(runner.code.tree, node)
+        is_empty_loop = isinstance(parent, ast.For | ast.While) and len(parent.body) == 1
+        if (
+            isinstance(parent, ast.Assign)
+            and text(node) == "`None`"
+            and (is_none or "None" in str(outcome.error))
+        ):
+            is_dots = _is_only_value(runner.code.tree, parent.targets[0])
+        if is_dots or isinstance(node, ast.Pass) and (is_none or is_empty_loop):
+            place = runner.code.places[id(node)]
+            if (place.function, place.statement) in runner.watch.lines:
+                symptom = _("it is not finished: the {what} in line {number} still runs")
+                return Finding("unfinished", symptom.format(what=text(node), number=place.number))
+    return None
+
+
+def _is_only_value(tree: ast.AST, target: ast.expr) -> bool:
+    stores = [each for each in ast.walk(tree) if isinstance(getattr(each, "ctx", None), ast.Store)]
+    return [*map(text, stores)].count(text(target)) == 1
+
+
+def _is_index(tree: ast.AST, node: ast.AST) -> bool:
+    return any(node in ast.walk(each.slice) for each in ast.walk(tree) if isinstance(each, ast.Subscript))
