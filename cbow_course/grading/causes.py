@@ -111,9 +111,9 @@ def _followed(runner: Runner, answer: Answer, is_first: bool) -> list[Finding]:
     found = unused_values(runner)
     if is_first and not found:
         found = (
-            unmoved(runner)
+            left_untouched(runner.exercise, runner.trials)
+            or unmoved(runner)
             or unlike_formula(runner.exercise, answer)
-            or left_untouched(runner.exercise, runner.trials)
             or typed_numbers(runner)
             or skipped_call(runner)
         )

@@ -108,7 +108,7 @@ def left_untouched(exercise: Exercise, trials: Sequence[Trial]) -> Finding | Non
     def fits(trial: Trial, part: int) -> bool:
         yours, expected, start = trial.outcome.parts[part], trial.expected[part], exercise.outputs[part].start
         first = 0 if start is None else plain(trial.case.args[start])
-        if not (same_shape(yours, expected) and yours.ndim):
+        if not (same_shape(yours, expected) and yours.ndim and (yours != first).any()):
             return False
         return agree(yours, np.where(yours == first, first, expected), exercise.tolerance)
 

@@ -23,14 +23,14 @@ from cbow_course.notebook import report
 from cbow_course.notebook.history import follow_cells
 from cbow_course.notebook.live import exercise_name, fetched, grade, grade_within, hand_on
 from cbow_course.notebook.naming import quote_undefined_names
-from cbow_course.notebook.typing_slips import explain_full_width
+from cbow_course.notebook.typing_slips import explain_slips
 from cbow_course.support.errors import BadInput
 from cbow_course.support.sections import lesson_name
 
 _hints_shown: Counter[str] = Counter()
 follow_cells()
 quote_undefined_names()
-explain_full_width()
+explain_slips()
 
 
 class Stop(Exception):

@@ -103,8 +103,10 @@ ANSWERS = [
     ("input_weight_slope", "a = None\nreturn EH_i * a", "the `None` in line 2"),
     ("add_positions", "return W[ids] + P[-len(ids) :]", "`P[-len(ids):]` has the wrong value"),
     ("batch_hidden_error", ONE_ROW, "left at 0"),
+    ("batch_output_gradient", "return np.outer(H[0], D[0])", "should change with `D[1:]` and `H[1:]`"),
+    ("window_score_slope", "t = 1 if n_j > 0 else 0\nreturn C * y_j - t", "on the way to it, in line 2"),
     ("gelu", "return X / (1 + np.exp(-1.702 * X))", "calls `erf`"),
-    ("scores", "return 0 * h.sum() + np.cos(W_out[0] ** 3)", "should change with `h`"),
+    ("scores", "return 0 * h.sum() + np.cos(W_out**3).prod(0)", "should change with `h`"),
     ("feed_forward", "return dense(gelu(dense(X, *layer['up'])), layer['down'])", "`*pair`"),
     # hand calculations
     (
@@ -194,6 +196,13 @@ def test_two_faults_are_peeled(name, source, said):
         ("nearest", "dots = vectors @ vectors[index]\nreturn np.argsort(dots)[::-1][:k]", "minus in `-1`"),
         ("attend", "return weighted_mean(Z, softmax(K @ q / np.sqrt(len(q))))", "inside the brackets"),
         ("batch_hidden", "E = W[contexts]\nE[contexts == 0] = 0\nreturn E.mean(axis=1)", "`=` replaces"),
+        (
+            "sigmoid",
+            "y = 0.0 * u\nup = u >= 0\nreturn np.where(up, 1 / (1 + np.exp(-u)), y)",
+            "wrong variable",
+        ),
+        ("partial_slopes", "return 2 * a * b, None", "calls `exp`"),
+        ("cat_tree_hidden", "return [-0.273, 0.5, 0.164]", "needs other numbers"),
         ("scores", "return np.zeros(W_out.shape[1])", "whole numbers"),
         ("shared_word_gradient", "a = EH_1 / 3\nb = EH_2 / 2\nreturn (a + b) / 2", "changed places"),
         ("loss_from_vectors", "u_1 = v_out_1 * h\nreturn -v_out_O * h + log(exp(u_1))", "`u_1` gets"),

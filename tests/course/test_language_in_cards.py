@@ -148,3 +148,15 @@ def test_the_faulty_cell_itself_gets_the_card(blank, run_cells):
         [card] = [output.data["text/html"] for output in outputs if "data" in output]
         assert "type <code>,</code> in place of <code>，</code>" in card
     assert [output.output_type for output in other] == ["error"]
+
+
+def test_checking_an_answer_whose_cell_has_failed_gets_a_card(blank, run_cells):
+    cells = [
+        "from cbow_course import check, ready\nready()",
+        "def one_hot（index, V): ...",
+        "check(one_hot)",
+        "hot",
+    ]
+    *_, checked, other = run_cells(blank.path, *cells)
+    assert "one_hot is not defined yet" in checked[-1].data["text/plain"]
+    assert [output.output_type for output in other] == ["error"]

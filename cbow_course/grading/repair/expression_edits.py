@@ -188,6 +188,8 @@ def _replacements(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> 
                     )
                     yield ast.Attribute(name(other), "T", ast.Load()), "wrong-variable", fault, 0
             for other in (each for each in scope.variables if each != id):
+                if isinstance(parent, ast.Compare) and id in scope.arguments and other not in scope.arguments:
+                    continue  # that only makes the test always true, or never
                 if isinstance(parent, ast.Return):
                     fault = _("the right result is computed, in `{other}`, but {what} is returned").format(
                         other=other, what=text(node)

@@ -29,7 +29,8 @@ def unused_values(runner: Runner) -> Finding | None:
 @harmless()
 def typed_numbers(runner: Runner) -> Finding | None:
     """In a hand calculation: numbers that it needs and lacks, and those that stand in their place."""
-    if runner.shown.case.args or runner.shown.outcome.error:
+    # With no expression to follow, the numbers are results that were worked out on paper.
+    if runner.shown.case.args or runner.shown.outcome.error or not _computes(runner.code.tree):
         return None
     typed, known = numbers_in(runner.values(), runner.shown)
     needed, right = numbers_in(runner.quantities, runner.shown)
@@ -37,7 +38,7 @@ def typed_numbers(runner: Runner) -> Finding | None:
     stray = [
         f"`{each}`" for each in typed if each % 1 and not any(is_rounded(each, other) for other in right)
     ]
-    if lacking and 0 < len(stray) < len(typed):  # with no number in common, it may have been worked on paper
+    if lacking and 0 < len(stray) < len(typed):
         symptom = fill(
             _("it uses {numbers}, where the calculation needs other numbers"), numbers=listed(stray)
         )
@@ -48,11 +49,15 @@ def typed_numbers(runner: Runner) -> Finding | None:
     return None
 
 
+def _computes(tree: ast.AST) -> bool:
+    return any(isinstance(node, ast.BinOp | ast.Call) for node in ast.walk(tree))
+
+
 @harmless()
 def skipped_call(runner: Runner) -> Finding | None:
     """The reference's first step that the answer lacks, if that is a call of a function with a name."""
     trial, reference = runner.shown, runner.quantities
-    if trial.outcome.error or not trial.case.args:
+    if trial.outcome.error or not trial.case.args or any(part is None for part in trial.outcome.parts):
         return None
     own, steps = runner.values().marks(trial), {*ast.walk(reference.code.tree.body[-1])}
     used = {function_name(node) for node in ast.walk(runner.code.tree) if isinstance(node, ast.Call)}

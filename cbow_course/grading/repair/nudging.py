@@ -24,7 +24,7 @@ def unmoved(runner: Runner) -> Finding | None:
     should, does = set[tuple[int, str]](), set[tuple[int, str]]()
     for trial in [*trials[:2], *trials[2:][-2:]] if len(names) == len(runner.shown.case.args) else ():
         for i, name in enumerate(names):
-            for path, value in list(_nudged(trial.case.args[i], name))[:16]:
+            for path, value in list(_nudged(trial.case.args[i], name))[:32]:
                 case = replace(trial.case, args=(*trial.case.args[:i], value, *trial.case.args[i + 1 :]))
                 right = try_case(exercise, exercise.reference, case, []).outcome.parts
                 yours = runner.follow(replace(trial, case=case))[0].outcome.parts
@@ -34,7 +34,8 @@ def unmoved(runner: Runner) -> Finding | None:
                     if not (yours[j:] and agree(yours[j], trial.outcome.parts[j], 0)):
                         does.add((j, path))
     for j, output in enumerate(exercise.outputs):
-        paths = sorted(f"`{path}`" for part, path in should - does if part == j)
+        found = {path for part, path in should - does if part == j}
+        paths = sorted(f"`{path}`" for path in found - {f"{whole}[1:]" for whole in found})
         if 0 < len(paths) <= 2:  # with more, the output is simply not computed
             symptom = _("{name} should change with {paths}, but does not")
             return Finding("ignored-argument", fill(symptom, name=output.label, paths=listed(paths)))
@@ -52,7 +53,10 @@ def _nudged(value: Any, path: str) -> Iterator[tuple[str, Any]]:
     if isinstance(value, float):
         yield path, 1.3 * value + 0.1
     elif isinstance(value, np.ndarray) and value.dtype.kind == "f":
-        yield path, value + np.cos(np.arange(value.size), dtype=value.dtype).reshape(value.shape)
+        nudged = value + np.cos(np.arange(value.size), dtype=value.dtype).reshape(value.shape)
+        yield path, nudged
+        if value.ndim and len(value) > 1:  # as when only the first item is handled
+            yield f"{path}[1:]", np.concatenate([value[:1], nudged[1:]])
     elif isinstance(value, dict):
         for key, item in value.items():
             yield from ((at, value | {key: new}) for at, new in _nudged(item, f"{path}[{key!r}]"))

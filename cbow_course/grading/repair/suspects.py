@@ -1,6 +1,7 @@
 """Follow the learner's values, to try the edits of suspect lines first."""
 
 import ast
+from collections import Counter
 from dataclasses import replace
 from typing import Any
 
@@ -22,6 +23,7 @@ def ranked_edits(runner: Runner) -> list[list[Edit]]:
     stopped_at = runner.watch.raised_at if runner.shown.outcome.error else None
     edits = edits_of(runner.code, runner.quantities.code.tree, variables)
     needed = [] if runner.shown.case.args else numbers_in(runner.quantities, runner.shown)[1]
+    bypassed = _only_readings(runner.code.tree.body[-1])
     edits += [*twin_edits(edits)]
     for edit in sorted(edits, key=lambda edit: runner.code.places[id(edit.at)][:2] != stopped_at):
         rank = edit.rank
@@ -33,11 +35,28 @@ def ranked_edits(runner: Runner) -> list[list[Edit]]:
             is_rounded(getattr(edit.at, "value", 0), each) for each in needed
         ):
             edit = replace(edit, only_alone=True)
+        if edit.id == "wrong-variable" and not edit.twins:
+            edit = replace(
+                edit, earlier=tuple(each for each in bypassed.get(edit.at, ()) if each not in cleared)
+            )
         ranks[min(rank, 3)].append(edit)
     lent = [] if runner.shown.right else list(loans(runner, cleared))
     ranks[1][:0] = [edit for edit in lent if edit.id == "wrong-step"]
     ranks[2] += [edit for edit in lent if edit.id != "wrong-step"]
     return ranks
+
+
+def _only_readings(function: ast.AST) -> dict[ast.AST, list[ast.AST]]:
+    """A variable's only use, with its assignments. Another variable there only goes round their fault."""
+    names = [
+        node for node in ast.walk(function) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
+    ]
+    counts, steps = (
+        Counter(node.id for node in names),
+        [n for n in ast.walk(function) if isinstance(n, ast.Assign)],
+    )
+    once = (node for node in names if counts[node.id] == 1)
+    return {node: [step for step in steps if root(step.targets[0]) == node.id] for node in once}
 
 
 def _cleared_code(runner: Runner) -> set[ast.AST]:
