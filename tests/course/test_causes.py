@@ -85,6 +85,12 @@ ANSWERS = [
         "`s_n` is the wrong variable",
         "may instead be that `s_O`",
     ),
+    ("loss_of_climbed", "return -log(0.1112), 1 / 8", "needs a logarithm and a minus"),
+    (
+        "hidden_layer",
+        "total = 0\nfor i in context:\n    totl = total + W[i]\nreturn total / len(context)",
+        "`totl` is misspelt",
+    ),
     # one fault in several places
     ("loss_of_climbed", "return -0.1112 * log(0.1112), -0.125 * log(0.125)", "The same goes for"),
     ("batch_output_gradient", "return D.T @ H / len(D)", "`D` and `H` have changed places", "dividing by"),

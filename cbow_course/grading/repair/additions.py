@@ -132,7 +132,7 @@ def additions(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> Iter
         step = _(MISSING[function]) if function in MISSING else f"`{function}`"
         fault = fill(_("a step is missing: {what} needs {step}"), what=what, step=step)
         yield new, "missing-step", fault, 1 if function in steps else 2
-        if function == "log" and function in steps and isinstance(parent, ast.Return):
+        if function == "log" and function in steps and isinstance(parent, ast.Return | ast.Tuple):
             fault = _("a step is missing: {what} needs a logarithm and a minus").format(what=what)
             yield ast.UnaryOp(ast.USub(), new), "missing-step", fault, 1
     is_term = isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Add | ast.Sub)

@@ -4,6 +4,7 @@ import ast
 import copy
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
@@ -63,7 +64,7 @@ def edits_of(code: Code, reference: ast.AST, values: Mapping[str, Any]) -> list[
             node = get(slot)
             changes = _statement(node) if isinstance(node, ast.stmt) else expression_changes(slot, scope)
             found += [Edit(slot, change[0], node, *change[1:]) for change in changes]
-        found += _blocks(function, variables)
+        found += [*_blocks(function, variables), *_misspelt(function, variables)]
     # Taking a piece out comes first: other edits may only cancel it, which would explain nothing.
     return sorted(found, key=_order)
 
@@ -219,6 +220,16 @@ def _statement(node: ast.stmt) -> Iterator[Change]:
             _("{what} does not belong").format(what=text(node)),
             int(not isinstance(node, ast.Expr | ast.AugAssign)),
         )
+
+
+def _misspelt(function: ast.FunctionDef, variables: list[str]) -> Iterator[Edit]:
+    """An assignment to a name that nothing reads, where a name like it is meant."""
+    read = {n.id for n in ast.walk(function) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+    for slot in slots(function):
+        if isinstance(node := get(slot), ast.Name) and node.id not in read:
+            fault = _("{what} is misspelt, so it becomes a new variable").format(what=text(node))
+            for meant in get_close_matches(node.id, [each for each in variables if each in read], cutoff=0.8):
+                yield Edit(slot, changed(node, id=meant), node, "misspelt-variable", fault)
 
 
 def _blocks(function: ast.FunctionDef, variables: list[str]) -> Iterator[Edit]:
