@@ -276,3 +276,9 @@ def test_a_mutant_of_any_solution_gets_a_verdict_and_always_the_same():
         _, source = rng.choice(list(mutants(sources.solved(name))))
         first, second = (judge(UNTAUGHT, name, in_a_cell(name, source)) for _ in range(2))
         assert (first.status, first.mistake, first.notes) == (second.status, second.mistake, second.notes)
+
+
+def test_a_step_inside_another_answer_is_not_called_missing():
+    source = "for j in neighbours:\n    W, W_out, E = sgd_step(W, W_out, [centre], j, lr)\nreturn W, W_out, E"
+    verdict = grade(in_a_cell("skip_gram_step", source, sgd_step=exercise("sgd_step").reference))
+    assert verdict.status == "wrong" and "calls `" not in verdict.message

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from inspect import isfunction
 
 from cbow_course.grading.difference import Finding
 from cbow_course.grading.repair.borrowing import is_rounded, numbers_in
@@ -61,6 +62,8 @@ def skipped_call(runner: Runner) -> Finding | None:
         return None
     own, steps = runner.values().marks(trial), {*ast.walk(reference.code.tree.body[-1])}
     used = {function_name(node) for node in ast.walk(runner.code.tree) if isinstance(node, ast.Call)}
+    if any(isfunction(runner.code.reached.get(each)) for each in used - {*reference.code.reached}):
+        return None  # the step may be inside that function
     for k, value in reference.on(trial).items():
         parent, node = reference.places[k][0], get(reference.places[k])
         if node not in steps or mark(value) in own or mark(value) not in reference.marks(trial):
