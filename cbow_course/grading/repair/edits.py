@@ -20,6 +20,7 @@ from cbow_course.grading.repair.pieces import (
     function_name,
     name,
     operator_fault,
+    readings,
     text,
 )
 from cbow_course.grading.statements import root
@@ -224,7 +225,7 @@ def _statement(node: ast.stmt) -> Iterator[Change]:
 
 def _misspelt(function: ast.FunctionDef, variables: list[str]) -> Iterator[Edit]:
     """An assignment to a name that nothing reads, where a name like it is meant."""
-    read = {n.id for n in ast.walk(function) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+    read = {node.id for node in readings(function)}
     for slot in slots(function):
         if isinstance(node := get(slot), ast.Name) and node.id not in read:
             fault = _("{what} is misspelt, so it becomes a new variable").format(what=text(node))

@@ -7,7 +7,7 @@ from inspect import isfunction
 from cbow_course.grading.difference import Finding
 from cbow_course.grading.repair.borrowing import is_rounded, numbers_in
 from cbow_course.grading.repair.code import get, slots
-from cbow_course.grading.repair.pieces import function_name, text
+from cbow_course.grading.repair.pieces import function_name, readings, text
 from cbow_course.grading.repair.runner import Runner
 from cbow_course.grading.repair.suspects import cleared_lines
 from cbow_course.grading.repair.watching import harmless, mark
@@ -17,10 +17,11 @@ from cbow_course.language import _
 
 def unused_values(runner: Runner) -> Finding | None:
     """Variables with right values, which nothing reads."""
-    nodes = [node for node in ast.walk(runner.code.tree) if isinstance(node, ast.Name)]
-    read = {node.id for node in nodes if isinstance(node.ctx, ast.Load)}
+    if runner.shown.outcome.error:
+        return None
+    read = {node.id for node in readings(runner.code.tree)}
     unused = [f"`{name}`" for name in _right_so_far(runner) if name not in read and name != "_"]
-    if not unused or runner.shown.outcome.error:
+    if not unused:
         return None
     return Finding(
         "value-unused", fill(_("it computes {names} correctly, but never uses that"), names=listed(unused))

@@ -68,6 +68,11 @@ def name(id: str) -> ast.Name:
     return ast.Name(id, ast.Load())
 
 
+def readings(code: ast.AST) -> list[ast.Name]:
+    """Each place where a variable is read."""
+    return [node for node in ast.walk(code) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)]
+
+
 def function_name(call: ast.Call) -> str:
     return getattr(call.func, "attr", None) or getattr(call.func, "id", "")
 

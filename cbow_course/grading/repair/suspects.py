@@ -10,6 +10,7 @@ import numpy as np
 from cbow_course.grading.repair.borrowing import is_rounded, loans, numbers_in
 from cbow_course.grading.repair.code import Edit
 from cbow_course.grading.repair.edits import edits_of
+from cbow_course.grading.repair.pieces import readings
 from cbow_course.grading.repair.runner import Runner
 from cbow_course.grading.repair.twins import twin_edits
 from cbow_course.grading.repair.watching import Line, mark
@@ -48,9 +49,7 @@ def ranked_edits(runner: Runner) -> list[list[Edit]]:
 
 def _only_readings(function: ast.AST) -> dict[ast.AST, list[ast.AST]]:
     """A variable's only use, with its assignments. Another variable there only goes round their fault."""
-    names = [
-        node for node in ast.walk(function) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
-    ]
+    names = readings(function)
     counts, steps = (
         Counter(node.id for node in names),
         [n for n in ast.walk(function) if isinstance(n, ast.Assign)],
