@@ -20,8 +20,8 @@ from cbow_course.grading.peeling import known_but_rounded, known_in_disguise, kn
 from cbow_course.grading.raised import explain
 from cbow_course.grading.repair.code import Edit
 from cbow_course.grading.repair.following import (
-    first_departure,
     placeholder,
+    right_values,
     skipped_call,
     typed_numbers,
     unused_values,
@@ -116,14 +116,15 @@ def _followed(runner: Runner, answer: Answer, is_first: bool) -> list[Finding]:
             or unlike_formula(runner.exercise, answer)
             or typed_numbers(runner)
             or skipped_call(runner)
+            or right_values(runner)
         )
-    return [*filter(None, [found or first_departure(runner)])]
+    return [found] if found else []
 
 
 def _known_and_more(exercise: Exercise, trials: Sequence[Trial], read: list[Finding]) -> list[Finding]:
     parts = [_as_finding(each) for each in known_parts(exercise, trials)]
     if len(parts) == 1:
-        return [*parts, Finding(None, _("there is more: that explains only a part of the results"))]
+        return [*parts, Finding(None, _("that explains only a part of the results, so there may be more"))]
     if any(each.latex for each in read):  # a formula is exact, and two mistakes can add up to it by luck
         return []
     if not parts and (rounded := known_but_rounded(exercise, trials)):
@@ -142,12 +143,12 @@ def _known_and_more(exercise: Exercise, trials: Sequence[Trial], read: list[Find
 def _from_whole_repair(
     exercise: Exercise, trials: Sequence[Trial], runner: Runner, repair: Repair, read: list[Finding]
 ) -> list[Finding]:
-    more = Finding(None, _("there is more: that explains only a part of the results"))
     if repair.doubt > 1:
         # Beside a borrowed value, other edits may only make the code fit that value.
         sure = [*repair.sure, *(edit for edit in repair.edits if edit.id == "wrong-step" and repair.is_plain)]
         if known := _known_and_more(exercise, trials, read):
             return [*known, *read]
+        more = Finding(None, _("that may not be all"))
         return [*read, *_in_words(runner, sure), *[more] * (len(sure) < len(repair.edits))]
     edits = _in_words(runner, repair.edits, alone=len(repair.edits) == 1)
     if rival := repair.rival:

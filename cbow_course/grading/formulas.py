@@ -175,7 +175,8 @@ def _faults(yours: Any, right: Any) -> Iterator[Fault]:
     # With no term in common, the two may be quite different ways to write nearly the same.
     if (ours & theirs or (faults and len(ours) == len(theirs))) and len(extra) + len(missing) <= 3:
         yield from faults
-        if len(extra) == 1 and len(missing) > 1 and not faults:
+        has_all = len(extra) == 1 and all(each.free_symbols <= extra[0].free_symbols for each in missing)
+        if has_all and len(missing) > 1 and not faults:
             template = _("{what} has the one term {term}, where {count} separate terms belong")
             yield Fault("terms-merged", template, {"count": len(missing), "term": extra[0]})
         elif len(extra) == len(missing) == 1 and (inner := _inside(extra[0], missing[0])):

@@ -160,13 +160,13 @@ numerical_gradient.mistake(
 
 numerical_gradient.mistake(
     "x-not-restored",
-    "the first slope is right, but the later ones are measured at the wrong point",
+    "the slopes after the first are measured at the wrong point",
     "Each entry stays lowered after its turn. It must go back to its old value before the next one moves.",
 )(lambda f, x, eps: differences(f, x, eps, -eps, left_at=-eps) / (2 * eps))
 
 numerical_gradient.mistake(
     "x-not-restored",
-    "the first slope is right, but the later ones are measured at the wrong point",
+    "the slopes after the first are measured at the wrong point",
     "Each entry stays raised after its turn. It must go back to its old value before the next one moves.",
 )(lambda f, x, eps: differences(f, x, eps, -eps, left_at=eps) / (2 * eps))
 

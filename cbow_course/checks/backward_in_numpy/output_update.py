@@ -69,7 +69,7 @@ update_output.mistake(
 
 update_output.mistake(
     "outer-product-reshaped",
-    "the steps are right, but they reach the wrong weights",
+    "the steps reach the wrong weights",
     "reshape keeps the numbers in their order and cuts new rows. It does not swap rows with columns.",
 )(lambda W_out, h, e, lr: W_out - lr * np.outer(e, h).reshape(W_out.shape))
 
@@ -100,7 +100,7 @@ update_output.mistake(
 update_output.mistake(
     "gradient-returned",
     "the result is the gradient, not the new W_out",
-    "The gradient is right. Equation (6) goes on to use it for a step away from the old weights.",
+    "Equation (6) goes on to use the gradient for a step away from the old weights.",
 )(lambda W_out, h, e, lr: np.outer(h, e))
 
 update_output.mistake(

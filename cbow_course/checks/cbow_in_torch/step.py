@@ -199,7 +199,7 @@ def scores_of_weights(model: Any, contexts: Tensor, mask: Tensor) -> Tensor:
 
 torch_step.mistake(
     "no-zero-grad",
-    "the first step is right, but the second also follows the gradients of the first",
+    "the second step also follows the gradients of the first",
     "backward() adds to .grad, it does not replace it. Clear the old gradients in every step.",
     reread=section("10", "calling-backward-again"),
 )(partial(step, clears=False))
@@ -218,7 +218,7 @@ torch_step.mistake(
 
 torch_step.mistake(
     "summed-loss-returned",
-    "the step is right, but the result is the sum of the losses",
+    "the result is the sum of the losses",
     "Return the mean, so that batches of different sizes can be compared.",
 )(partial(step, result=lambda E, mask: E))
 
@@ -255,7 +255,7 @@ torch_step.mistake(
 
 torch_step.mistake(
     "model-bypassed",
-    "the step is right only when the model is a CBOW",
+    "the scores are those of a CBOW, whatever the model is",
     "Do not compute the scores from the model's weights. Call the model, whatever it is, and use its scores.",
 )(partial(step, scores=scores_of_weights))
 
@@ -263,6 +263,6 @@ torch_step.mistake(
 for result in lambda E, m: E / int(m.sum()), lambda E, m: E / m.shape[1], lambda E, m: E / m.numel():
     torch_step.mistake(
         "loss-divided-by-positions",
-        "the step is right, but the returned loss is divided by a number of context positions",
+        "the returned loss is divided by a number of context positions",
         "Each example has one loss, so the mean divides by the number of examples, B.",
     )(partial(step, result=result))

@@ -154,7 +154,7 @@ analogy.mistake(
 
 @analogy.mistake(
     "candidates-not-scaled",
-    "the query is right, but long vectors win",
+    "long vectors win",
     "The words that you compare with the query must be unit vectors too.",
 )
 def _(vectors: Matrix, a: int, b: int, c: int) -> int:

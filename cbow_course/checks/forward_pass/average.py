@@ -134,7 +134,7 @@ hidden_from_counts.mistake(
 hidden_from_counts.mistake(
     "counts-missing-in-sum",
     "each word is added once, whatever its count",
-    "C is right. But the sum above the line must hold each word as often as it occurs.",
+    "The sum above the line must hold each word as often as it occurs.",
 )(of_arrays(lambda n, w: w.sum() / n.sum()))
 
 hidden_from_counts.mistake(

@@ -64,7 +64,7 @@ for loss in real_losses, padding_in_loss:
 mistake(
     "padding-in-loss",
     "the loss counts the padding of the paths",
-    "The weights are right. The loss needs on_path too, and after the log: a score of 0 still costs log 2.",
+    "The loss needs on_path too, and after the log: a score of 0 still costs log 2.",
 )(partial(step, loss=padding_in_loss))
 mistake(
     "loss-per-turn",

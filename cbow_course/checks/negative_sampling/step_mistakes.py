@@ -190,28 +190,28 @@ in_both(
 )
 in_both(
     "labels-swapped",
-    "the weights are right, but the loss has yes and no swapped",
+    "the loss has yes and no swapped",
     "The target's loss must fall when its score grows, and a negative's must rise.",
     STABLE,
     loss=lambda U: terms(-U).sum(axis=1).mean(),
 )
 in_both(
     "questions-averaged",
-    "the weights are right, but the loss is divided by 1 + K",
+    "the loss is divided by 1 + K",
     "An example's E is the sum of its 1 + K terms, not their mean.",
     LOSS,
     loss=lambda U: terms(U).mean(),
 )
 in_both(
     "negatives-averaged",
-    "the weights are right, but the loss averages the negatives' terms",
+    "the loss averages the negatives' terms",
     "An example's E is the sum of its 1 + K terms.",
     LOSS,
     loss=lambda U: terms(U)[:, 0].mean() + terms(U)[:, 1:].mean(),
 )
 in_batch(
     "loss-summed",
-    "the weights are right, but the loss is the sum over the batch",
+    "the loss is the sum over the batch",
     "The step follows the sum. The number that you return is the mean over the examples.",
     BATCH,
 )(partial(step, loss=lambda U: terms(U).sum()))

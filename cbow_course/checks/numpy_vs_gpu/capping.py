@@ -107,8 +107,8 @@ def mistake(id: str, symptom: str, cause: str, **change: Any) -> None:
 mistake(
     "nothing-capped",
     "every word makes its full move",
-    "batch_step changes the arrays that it is given. `old = W` is only a second name for W, so it moves too: "
-    "to remember the old weights you need a copy. Then shorten the moves.",
+    "The counts must shorten the moves. If you keep the old weights for that, take a copy: `old = W` is only "
+    "a second name for W, which batch_step changes.",
     factor=lambda n, cap: np.ones(len(n)),
 )
 mistake(

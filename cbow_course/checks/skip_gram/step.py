@@ -127,7 +127,7 @@ mistake(
 mistake(
     "loss-after-step", "E is the loss after the step", "Return the loss of the weights that you were given."
 )(loss_afterwards)
-mistake("mean-loss", "the weights are right, but E is divided by C", SUM_NOT_MEAN)(mean_loss)
+mistake("mean-loss", "E is divided by C", SUM_NOT_MEAN)(mean_loss)
 
 
 @skip_gram_step.mistake(

@@ -56,7 +56,7 @@ batch_hidden.mistake(
 batch_hidden.mistake(
     "padding-in-sum",
     "the vectors at the padding are added to the sum",
-    "C is right, but the padding holds real ids. Their vectors must become 0 before you add.",
+    "The padding holds real ids. Their vectors must become 0 before you add.",
 )(lambda W, contexts, mask: W[contexts].sum(axis=1) / real_count(mask))
 
 batch_hidden.mistake(

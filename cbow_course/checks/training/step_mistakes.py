@@ -130,33 +130,33 @@ mistake(
 )(partial(step, error=lambda Y, T: Y))
 mistake(
     "summed-loss-returned",
-    "the weights are right, but the returned loss is the sum",
+    "the returned loss is the sum",
     "Return the mean over the examples, so that batches of any size can be compared.",
 )(partial(step, loss=lambda Y, targets: losses(Y, targets).sum()))
 mistake(
     "losses-not-averaged",
-    "the weights are right, but it returns one loss for each example",
+    "it returns one loss for each example",
     "Return one number: their mean.",
 )(partial(step, loss=losses))
 mistake(
     "loss-of-every-target",
-    "the weights are right, but the loss scores every example on the targets of all the examples",
+    "the loss scores every example on the targets of all the examples",
     "An index like [:, targets] picks whole columns. Row b needs only its own target.",
     SUMMED,
 )(partial(step, loss=lambda Y, targets: -np.log(Y[:, targets]).mean()))
 mistake(
     "loss-from-error",
-    "the weights are right, but the loss is not a number",
+    "the loss is not a number",
     "It is the log of Y − T, which is negative at the target. `D = Y` makes no copy, so take the loss first.",
 )(partial(step, loss=lambda Y, targets: losses(Y - 1, targets).mean()))
 mistake(
     "mean-before-log",
-    "the weights are right, but the probabilities are averaged before the log",
+    "the probabilities are averaged before the log",
     "Each example has its own loss. Take the logs first, and then their mean.",
 )(partial(step, loss=lambda Y, targets: -np.log(Y[np.arange(len(Y)), targets].mean())))
 mistake(
     "loss-after-step",
-    "the weights are right, but the loss is measured after the step",
+    "the loss is measured after the step",
     "Return the loss of the forward pass that gave the gradients.",
 )(loss_afterwards)
 mistake(*BINARY)(partial(step, loss=lambda Y, targets: np.mean(list(map(binary_cross_entropy, Y, targets)))))
@@ -179,7 +179,7 @@ mistake(
 )(partial(step, predict=lambda U: normalised(np.exp(U - U.min(axis=1, keepdims=True)))))
 mistake(
     "zero-times-log-zero",
-    "the weights are right, but the loss is NaN when some other word has probability 0",
+    "the loss is NaN when some other word has probability 0",
     "log 0 is -inf, and 0 times -inf is NaN. Pick each target's probability, and take the log of that alone.",
     SUMMED,
 )(partial(step, loss=lambda Y, targets: -(np.eye(Y.shape[1])[targets] * np.log(Y)).sum() / len(Y)))

@@ -15,14 +15,14 @@ OTHERS = np.delete(np.exp(u), CLIMBED).sum()
 
 climbed_score = Exercise(
     reference.climbed_score,
-    only_case(u[CLIMBED], N_("context [cat]")),
+    only_case(round(u[CLIMBED], 3), N_("context [cat]")),
     hints=[
         "You need two vectors: $\\mathbf{h}$ from step 1, and the **column** of *climbed* in $W'$.",
         "Multiply first with first, second with second, third with third. Add the three products.",
         "The first product is `0.375 * -0.491`. Watch the signs in the other two.",
     ],
     reread=section("01", "step-2-give-each-word-a-score"),
-    tolerance=ROUNDING,
+    tolerance=0.0015,  # room for -0.15, but not for the input vector with one sign lost, which gives -0.153
 )
 
 climbed_score.mistake(

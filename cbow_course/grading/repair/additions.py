@@ -47,7 +47,8 @@ def additions(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> Iter
                 whole=text(parent), what=what, ids=ids
             )
             yield ast.Subscript(name(ids), node, ast.Load()), "position-for-id", fault, 1
-    if is_bound and field != "slice":
+    # A variable that holds a size is not at fault for what is done with it later.
+    if is_bound and field != "slice" or is_size(node) and isinstance(parent, ast.Assign):
         return
     # The outermost place is enough for a factor, and it is where a learner would look.
     is_factor = isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Mult | ast.Div)

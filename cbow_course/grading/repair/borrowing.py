@@ -20,7 +20,7 @@ from cbow_course.language import _
 
 def loans(runner: Runner, cleared: set[ast.AST]) -> Iterator[Edit]:
     """Each value that the answer never computes, in place of each that the reference never does."""
-    values, results = runner.values(), [*_results(runner.code.tree)]
+    values, results = runner.values(), [*returned(runner.code.tree)]
     lent, lacking = runner.quantities.numbers(runner.shown), _lacking(runner, values)
     suspects = _suspects(runner, values, cleared)
     astray = {slot[0] for slot, yours in suspects.items() if mark(yours)} - cleared
@@ -137,7 +137,7 @@ def _variable(slot: Slot) -> ast.Name | None:
     return target if isinstance(target, ast.Name) else None
 
 
-def _results(tree: ast.Module) -> Iterator[Slot]:
+def returned(tree: ast.Module) -> Iterator[Slot]:
     """What the answer itself returns, output by output."""
     for node in ast.walk(tree.body[-1]):
         if isinstance(node, ast.Return) and isinstance(node.value, ast.Tuple):

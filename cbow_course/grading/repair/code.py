@@ -17,6 +17,7 @@ import numpy as np
 
 from cbow_course.grading.exercise import Answer
 from cbow_course.grading.parsing import parse
+from cbow_course.grading.repair.guards import GUARDS, guards
 from cbow_course.grading.scope import functions_of, reach
 from cbow_course.language import _
 
@@ -134,8 +135,9 @@ class Code:
         )
         self._add(self.name, answer)
         self._depth = {id(node): i for i, node in enumerate(ast.walk(self.tree))}  # grows with the depth
-        powers = [node for node in ast.walk(self.tree) if _is_power(node)]
-        self._caps = [Edit((each, "right", None), _capped(each), each, "", "") for each in powers]
+        self._guards = [
+            Edit(slot, new, slot[0], "", "") for node in ast.walk(self.tree) for slot, new in guards(node)
+        ]
         self.size = len(list(ast.walk(self.tree)))
 
     def _add(self, name: str, value: Any) -> None:
@@ -171,10 +173,10 @@ class Code:
 
     def build(self, edits: Sequence[Edit], names: Mapping[str, Any]) -> Answer:
         """A copy of the answer with these edits. It has its own copies of the notebook's variables."""
-        with self._edited([*edits, *self._caps]):
+        with self._edited([*edits, *self._guards]):
             code = compile(self.tree, FILE, "exec", __future__.annotations.compiler_flag, dont_inherit=True)
         mutable = {k: v for k, v in self.reached.items() if isinstance(v, list | dict | set | np.ndarray)}
-        namespace = {"__name__": "copy", "_small": _small, **self.reached, **copy.deepcopy(mutable), **names}
+        namespace = {"__name__": "copy", **GUARDS, **self.reached, **copy.deepcopy(mutable), **names}
         exec(code, namespace)
         return namespace[self.name]
 
@@ -203,23 +205,10 @@ class Code:
         if id(new) in self._depth or not isinstance(new, ast.AST):
             return replaced.get(id(new), new)
         node: Any = type(new)(*(self._fresh(getattr(new, field, None), replaced) for field in new._fields))
-        if _is_power(node):
-            node.right = ast.fix_missing_locations(_capped(node))
+        for slot, guarded in guards(node):
+            put(slot, ast.fix_missing_locations(guarded))
         vars(node).update({key: getattr(new, key, default) for key, default in NOWHERE.items()})
         return node
-
-
-def _is_power(node: ast.AST) -> bool:
-    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Pow)
-
-
-def _capped(power: Any) -> ast.Call:
-    return ast.Call(ast.Name("_small", ast.Load()), [power.right], [])
-
-
-def _small(exponent: Any) -> Any:
-    """Python's whole numbers have no limit, so an edited power could take hours."""
-    return float(exponent) if isinstance(exponent, int) and exponent > 100 else exponent
 
 
 def _defines(node: ast.AST, value: Any, line: int) -> bool:

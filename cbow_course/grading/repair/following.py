@@ -1,15 +1,13 @@
-"""Follow the learner's values beside the reference's, and say where the two ways part."""
+"""Follow the learner's values beside the reference's, and say which are right, unused or lacking."""
 
 import ast
-from collections.abc import Iterator
 from inspect import isfunction
 
 from cbow_course.grading.difference import Finding
-from cbow_course.grading.repair.borrowing import is_rounded, numbers_in
+from cbow_course.grading.repair.borrowing import is_rounded, numbers_in, returned
 from cbow_course.grading.repair.code import get, slots
 from cbow_course.grading.repair.pieces import function_name, readings, text
 from cbow_course.grading.repair.runner import Runner
-from cbow_course.grading.repair.suspects import cleared_lines
 from cbow_course.grading.repair.watching import harmless, mark
 from cbow_course.grading.wording import fill, listed
 from cbow_course.language import _
@@ -78,25 +76,12 @@ def skipped_call(runner: Runner) -> Finding | None:
     return None
 
 
-def first_departure(runner: Runner) -> Finding | None:
-    """The variables with right values, and the line after them. It claims no fault: ways can differ."""
-    right, cleared = _right_so_far(runner), cleared_lines(runner)
-    if not right:
+def right_values(runner: Runner) -> Finding | None:
+    """It blames no line: a value that the reference never has may be a step on another right way."""
+    if not (right := _right_so_far(runner)):
         return None
-    steps = [node for node in ast.walk(runner.code.tree.body[-1]) if isinstance(node, ast.stmt)]
-    for node in sorted(steps, key=lambda node: node.lineno):
-        at = runner.code.places[id(node)][:2]
-        marks = runner.watch.lines.get(at, {}).values()
-        gives_numbers = any(each and float(each[1]) for each in marks) or isinstance(node, ast.Return)
-        if gives_numbers and at[0] == runner.code.name and at in runner.watch.lines and at not in cleared:
-            names = listed(f"`{name}`" for name in right[:6])
-            symptom = fill(_("the lesson's way also gives your values of {names}"), names=names)
-            return Finding(
-                None,
-                symptom,
-                fill(_("The first to depart from it is {line}"), line=runner.code.line_of(node)),
-            )
-    return None
+    symptom = fill(_("your values of {names} are right"), names=listed(f"`{name}`" for name in right[:6]))
+    return Finding(None, symptom, _("Look at the steps that come after them."))
 
 
 def _right_so_far(runner: Runner) -> list[str]:
@@ -114,15 +99,9 @@ def _right_so_far(runner: Runner) -> list[str]:
                 [name for name, new in last.items() if new in marks and [*last.values()].count(new) == 1]
             )
     # A result that holds only an earlier step's value is not right.
-    results = {ast.unparse(each) for each in _returned(runner.code.tree)}
+    results = {ast.unparse(get(slot)) for slot in returned(runner.code.tree)}
     results |= {node.arg for node in ast.walk(runner.code.tree) if isinstance(node, ast.arg)}
     return [name for name in found[0] if name not in results and all(name in names for names in found)]
-
-
-def _returned(tree: ast.AST) -> Iterator[ast.expr]:
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Return) and node.value:
-            yield from getattr(node.value, "elts", [node.value])
 
 
 def placeholder(runner: Runner) -> Finding | None:

@@ -13,6 +13,7 @@ from cbow_course.grading.repair.proof import (
     Repair,
     fewest,
     likeliest,
+    modest,
     passes,
     passes_probe,
     refined,
@@ -44,7 +45,9 @@ def find_repair(runner: Runner) -> Repair | None:
         if passes(runner, ()):  # then rounding is the fault
             return None
     found = _best_first(runner)
-    return None if found and found.is_whole and not passes_probe(runner, found) else found
+    if not found or found.is_whole and not passes_probe(runner, found):
+        return None
+    return modest(runner, found)
 
 
 def _best_first(runner: Runner) -> Repair | None:

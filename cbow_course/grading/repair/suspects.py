@@ -59,7 +59,7 @@ def _only_readings(function: ast.AST) -> dict[ast.AST, list[ast.AST]]:
 
 
 def _cleared_code(runner: Runner) -> set[ast.AST]:
-    lines, places = cleared_lines(runner), runner.code.places
+    lines, places = _cleared_lines(runner), runner.code.places
     return {
         node
         for node in ast.walk(runner.code.tree)
@@ -67,7 +67,7 @@ def _cleared_code(runner: Runner) -> set[ast.AST]:
     }
 
 
-def cleared_lines(runner: Runner) -> set[Line]:
+def _cleared_lines(runner: Runner) -> set[Line]:
     """The lines that gave a right value, or that only serve a variable which ends with one."""
     marks, nodes = runner.quantities.marks(runner.shown), list(ast.walk(runner.code.tree))
     lines = {at for at, changes in runner.watch.lines.items() if changes and {*changes.values()} <= marks}
