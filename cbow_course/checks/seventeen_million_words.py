@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from cbow_course import language
 from cbow_course.arrays import Array, Ids, Matrix
 from cbow_course.checks.common import EXTREME, REPEATS, numbers, words
 from cbow_course.checks.steps.in_place import ON_A_COPY, stepped
 from cbow_course.checks.steps.parts import add_once
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output
+from cbow_course.language import _
 from cbow_course.reference import seventeen_million_words as reference
 from cbow_course.reference.negative_sampling import sigmoid
 from cbow_course.support.sections import section
@@ -32,7 +32,7 @@ REPEATS_LOST = (
 
 def window_cases(rng: np.random.Generator) -> Iterator[Case]:
     for P, radius in [(5, 2), (3, 1), (2, 1), (7, 3), (4, 6), (9, 2)]:
-        yield Case((P, radius), language._("P = {P} and radius = {radius}").format(P=P, radius=radius))
+        yield Case((P, radius), _("P = {P} and radius = {radius}").format(P=P, radius=radius))
 
 
 window_matrix = Exercise(
@@ -134,7 +134,7 @@ shared_gradients.mistake(*NO_WEIGHT)(lambda H, R, Z, weight: reference.shared_gr
     "EH has only the target's part",
     "h takes part in every score, so the errors of the negatives come back to it too.",
 )
-def _(H: Array, R: Array, Z: Array, weight: float) -> tuple[Array, Array, Array]:
+def negatives_left_out_of_eh(H: Array, R: Array, Z: Array, weight: float) -> tuple[Array, Array, Array]:
     _, for_R, for_Z = reference.shared_gradients(H, R, Z, weight)
     return (sigmoid((H * R).sum(axis=2, keepdims=True)) - 1) * R, for_R, for_Z
 
@@ -148,7 +148,7 @@ def adding_cases(rng: np.random.Generator) -> Iterator[Case]:
     ]:
         traits = (REPEATS,) if len(np.unique(ids)) < np.size(ids) else ()
         args = numbers(rng, V, N), np.array(ids), numbers(rng, *np.shape(ids), N)
-        yield Case(args, language._("ids {ids}").format(ids=ids), {"V": V, "N": N}, traits, words(V))
+        yield Case(args, _("ids {ids}").format(ids=ids), {"V": V, "N": N}, traits, words(V))
 
 
 def run_adding(answer: Answer, matrix: Matrix, *rest: Any) -> Matrix:
@@ -188,9 +188,7 @@ def step_cases(rng: np.random.Generator) -> Iterator[Case]:
         A = reference.window_matrix(P, 1 + (P > 3))
         args = numbers(rng, V, N), numbers(rng, V, N), pieces, negatives, A, weight, lr
         sizes = {"V": V, "N": N, "P": P, "B": B, "weight": weight, "lr": lr}
-        yield Case(
-            args, language._("pieces {pieces}").format(pieces=pieces.tolist()), sizes, traits, words(V)
-        )
+        yield Case(args, _("pieces {pieces}").format(pieces=pieces.tolist()), sizes, traits, words(V))
 
 
 def run_step(answer: Answer, W: Matrix, out_rows: Matrix, *rest: Any) -> tuple[Matrix, Matrix]:

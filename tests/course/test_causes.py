@@ -16,7 +16,8 @@ from cbow_course.authoring import sources
 from cbow_course.catalog import course, exercise
 from cbow_course.grading.formulas import typeset
 from cbow_course.grading.judge import Course, judge
-from cbow_course.grading.repair.code import FILE
+from cbow_course.grading.repair.code import FILE, Code
+from cbow_course.grading.repair.guards import MOST
 from cbow_course.grading.repair.watching import Stopped, Watch
 
 UNTAUGHT = Course(course().notebooks, lambda name: replace(exercise(name), mistakes=[]))
@@ -208,6 +209,12 @@ def test_two_faults_are_peeled(name, source, said):
             "wrong variable",
         ),
         ("partial_slopes", "return 2 * a * b, None", "calls `exp`"),
+        ("sampled_slopes", "return 1 - s_O, 1 / (1 - s_n)", "operator"),
+        ("mean_and_error", "n = len(values)\nreturn np.mean(values), np.std(values) / n", "line 2"),
+        ("lookup_formula", "return [w_00 * x_0 + w_01 * x_0, w_10 * x_1 + w_11 * x_1]", "separate terms"),
+        ("gelu", "return X * (1 / (1 + np.exp(-1.702 * X)))", "There is more"),
+        ("feed_forward", "A, b = layer['up']\nwide = dense(X, A, b)\nreturn gelu(wide)", "line 2"),
+        ("climbed_score", "return 0.105 * -0.491 + -0.463 * 0.230 + 0.079 * 0.065", "0.491"),
         ("cat_tree_hidden", "return [-0.273, 0.5, 0.164]", "needs other numbers"),
         ("scores", "return np.zeros(W_out.shape[1])", "whole numbers"),
         ("shared_word_gradient", "a = EH_1 / 3\nb = EH_2 / 2\nreturn (a + b) / 2", "changed places"),
@@ -268,6 +275,13 @@ def test_an_edit_that_puts_a_list_into_itself_is_stopped():
     with Watch(1000), pytest.raises(Stopped):
         exec(compile(source, FILE, "exec"), namespace)
     assert len(namespace["rows"]) == 1
+
+
+@pytest.mark.parametrize("step", ["rows.extend(iter(rows))", "rows += zip(rows)"])
+def test_a_list_that_is_extended_from_itself_ends(step):
+    """One line that would fill the memory, with no step between at which to stop it."""
+    answer = in_a_cell("count_pairs", f"rows = [0]\n{step}\nreturn len(rows)")
+    assert Code(answer).build([], {})([]) == 1 + MOST
 
 
 def test_a_mutant_of_any_solution_gets_a_verdict_and_always_the_same():

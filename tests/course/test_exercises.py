@@ -1,6 +1,7 @@
 """Every exercise passes right answers, and names each of its known mistakes."""
 
 import json
+import re
 import runpy
 from functools import cache
 from pathlib import Path
@@ -66,6 +67,13 @@ def test_each_known_mistake_gets_its_id(name):
             verdict = grade(mistake.wrong, name, seed)
             assert verdict.status in ("wrong", "error"), f"{mistake.id} passes with seed {seed}"
             assert verdict.mistake == mistake.id, f"seed {seed}\n{verdict.message}"
+
+
+@every_exercise
+def test_no_known_mistake_calls_the_rest_right(name):
+    """It is also shown for an answer that has a second fault."""
+    texts = [text for mistake in exercise(name).mistakes for text in (mistake.symptom, mistake.cause)]
+    assert not [text for text in texts if re.search(r"(is|are) right(, but|\. But)", text)]
 
 
 @every_exercise

@@ -48,37 +48,31 @@ input_weight_slope = Exercise(
 )
 
 
-@input_weight_slope.mistake("missing-mean-factor", "the slope is C times too large", MEAN_FACTOR)
-def _(EH_i: float, C: int) -> float:
-    return EH_i
-
-
-@input_weight_slope.mistake("times-context-size", "the slope is multiplied by C", MEAN_FACTOR)
-def _(EH_i: float, C: int) -> float:
-    return EH_i * C
-
-
-@input_weight_slope.mistake(
-    "context-size-fixed", "the slope is always divided by 2", "Two is only our example. Use the argument C."
+input_weight_slope.mistake("missing-mean-factor", "the slope is C times too large", MEAN_FACTOR)(
+    lambda EH_i, C: EH_i
 )
-def _(EH_i: float, C: int) -> float:
-    return EH_i / 2
 
 
-@input_weight_slope.mistake(
+input_weight_slope.mistake("times-context-size", "the slope is multiplied by C", MEAN_FACTOR)(
+    lambda EH_i, C: EH_i * C
+)
+
+
+input_weight_slope.mistake(
+    "context-size-fixed", "the slope is always divided by 2", "Two is only our example. Use the argument C."
+)(lambda EH_i, C: EH_i / 2)
+
+
+input_weight_slope.mistake(
     "outer-slope-missing",
     "this is only the slope from the weight to h_i",
     "The path goes on from h_i to E, and the chain rule multiplies the two slopes.",
-)
-def _(EH_i: float, C: int) -> float:
-    return 1 / C
+)(lambda EH_i, C: 1 / C)
 
 
-@input_weight_slope.mistake(
+input_weight_slope.mistake(
     "step-for-slope", "the sign is reversed", "Return the slope itself. The minus belongs to the step."
-)
-def _(EH_i: float, C: int) -> float:
-    return -EH_i / C
+)(lambda EH_i, C: -EH_i / C)
 
 
 STEP = -LR * RUN.EH[0] / 2
@@ -96,45 +90,35 @@ cat_and_dog_after_step = Exercise(
 )
 
 
-@cat_and_dog_after_step.mistake(
+cat_and_dog_after_step.mistake(
     "every-row-moves",
     "dog moved as far as cat",
     "This is the published error. Look at equation (1): is there a path from dog's row to h?",
-)
-def _() -> tuple[float, float]:
-    return W[CAT, 0] + STEP, W[DOG, 0] + STEP
+)(lambda: (W[CAT, 0] + STEP, W[DOG, 0] + STEP))
 
 
-@cat_and_dog_after_step.mistake(
+cat_and_dog_after_step.mistake(
     "missing-mean-factor",
     "cat moved twice too far",
     "The step has two factors of one half: the learning rate, and 1/C from the average. One is missing.",
-)
-def _() -> tuple[float, float]:
-    return W[CAT, 0] + 2 * STEP, W[DOG, 0]
+)(lambda: (W[CAT, 0] + 2 * STEP, W[DOG, 0]))
 
 
-@cat_and_dog_after_step.mistake(
+cat_and_dog_after_step.mistake(
     "gradient-ascent", "cat moved the wrong way", DOWNHILL + " Note that EH_0 is negative."
-)
-def _() -> tuple[float, float]:
-    return W[CAT, 0] - STEP, W[DOG, 0]
+)(lambda: (W[CAT, 0] - STEP, W[DOG, 0]))
 
 
-@cat_and_dog_after_step.mistake(
+cat_and_dog_after_step.mistake(
     "step-returned", "these are the changes, not the new weights", "Add each change to the old weight."
-)
-def _() -> tuple[float, float]:
-    return STEP, 0.0
+)(lambda: (STEP, 0.0))
 
 
-@cat_and_dog_after_step.mistake(
+cat_and_dog_after_step.mistake(
     "unmoved-weight-zeroed",
     "0 is the change of dog's weight, not its new value",
     "A weight whose slope is 0 keeps its old value.",
-)
-def _() -> tuple[float, float]:
-    return W[CAT, 0] + STEP, 0.0
+)(lambda: (W[CAT, 0] + STEP, 0.0))
 
 
 def repeated_word_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -155,30 +139,28 @@ repeated_word_slope = Exercise(
 EVERY_POSITION = "Each of the word's n positions is one path to h, and the paths are added."
 
 
-@repeated_word_slope.mistake("repeats-counted-once", "a repeated word is counted once", EVERY_POSITION)
-def _(EH_i: float, C: int, n: int) -> float:
-    return min(n, 1) * EH_i / C
+repeated_word_slope.mistake("repeats-counted-once", "a repeated word is counted once", EVERY_POSITION)(
+    lambda EH_i, C, n: min(n, 1) * EH_i / C
+)
 
 
-@repeated_word_slope.mistake("positions-ignored", "the slope does not depend on n", EVERY_POSITION)
-def _(EH_i: float, C: int, n: int) -> float:
-    return EH_i / C
+repeated_word_slope.mistake("positions-ignored", "the slope does not depend on n", EVERY_POSITION)(
+    lambda EH_i, C, n: EH_i / C
+)
 
 
-@repeated_word_slope.mistake("missing-mean-factor", "the slope is C times too large", MEAN_FACTOR)
-def _(EH_i: float, C: int, n: int) -> float:
-    return n * EH_i
+repeated_word_slope.mistake("missing-mean-factor", "the slope is C times too large", MEAN_FACTOR)(
+    lambda EH_i, C, n: n * EH_i
+)
 
 
-@repeated_word_slope.mistake("paths-multiplied", "the n paths are multiplied", EVERY_POSITION)
-def _(EH_i: float, C: int, n: int) -> float:
-    return (EH_i / C) ** n
+repeated_word_slope.mistake("paths-multiplied", "the n paths are multiplied", EVERY_POSITION)(
+    lambda EH_i, C, n: (EH_i / C) ** n
+)
 
 
-@repeated_word_slope.mistake(
+repeated_word_slope.mistake(
     "divided-by-distinct-words",
     "the slope is divided by the number of different words",
     "C counts positions. The average in (1) divides by C, also when a word repeats.",
-)
-def _(EH_i: float, C: int, n: int) -> float:
-    return n * EH_i / (C - n + 1)
+)(lambda EH_i, C, n: n * EH_i / (C - n + 1))

@@ -78,13 +78,13 @@ def arrows(x: float) -> tuple[float, float, float, float]:
 
 
 @two_path_slope.mistake("second-path-missing", "only the path through p is counted", ALL_PATHS)
-def _(x: float) -> float:
+def second_path_missing(x: float) -> float:
     f_p, p_x, _, _ = arrows(x)
     return f_p * p_x
 
 
 @two_path_slope.mistake("first-path-missing", "only the path through q is counted", ALL_PATHS)
-def _(x: float) -> float:
+def first_path_missing(x: float) -> float:
     _, _, f_q, q_x = arrows(x)
     return f_q * q_x
 
@@ -99,7 +99,7 @@ two_path_slope.mistake("paths-multiplied", "the two paths are multiplied", ALL_P
     "the path through q stops at q",
     "A path has one slope for each arrow. The slope from x to q is missing.",
 )
-def _(x: float) -> float:
+def inner_slope_missing(x: float) -> float:
     f_p, p_x, f_q, _ = arrows(x)
     return f_p * p_x + f_q
 
@@ -109,6 +109,6 @@ def _(x: float) -> float:
     "∂f/∂q has lost the factor p",
     "While q moves, p is a constant that multiplies log q. Such a constant stays.",
 )
-def _(x: float) -> float:
+def constant_factor_dropped(x: float) -> float:
     f_p, p_x, _, q_x = arrows(x)
     return f_p * p_x + q_x / (x**2 + 1)

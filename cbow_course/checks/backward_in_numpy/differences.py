@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from cbow_course import language
 from cbow_course.arrays import Array
 from cbow_course.checks.common import STRIDED, numbers, strided
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Trait, Wrong
+from cbow_course.language import _
 from cbow_course.reference import backward_in_numpy as reference
 from cbow_course.support.sections import section
 
@@ -32,7 +32,7 @@ def mixing(a: Array) -> Function:
     def f(x: Array) -> float:
         if np.shape(x) != a.shape:
             raise ValueError(
-                language._("f takes an array in the shape of x, {right}, but was given {given}.").format(
+                _("f takes an array in the shape of x, {right}, but was given {given}.").format(
                     right=a.shape, given=np.shape(x)
                 )
             )
@@ -43,13 +43,11 @@ def mixing(a: Array) -> Function:
 
 def numerical_gradient_cases(rng: np.random.Generator) -> Iterator[Case]:
     def case(x: Array, eps: float, *traits: Trait) -> Case:
-        about = language._("an f that mixes all the entries of x, and eps = {eps}").format(eps=eps)
+        about = _("an f that mixes all the entries of x, and eps = {eps}").format(eps=eps)
         return Case((mixing(numbers(rng, *x.shape)), x, eps), about, {"eps": eps}, traits)
 
     # Most steps are long on purpose: with a tiny eps, the wrong formulas come very close to the right one.
-    yield Case(
-        (sum_of_cubes, np.array([4.0, -5.0]), 0.1), language._("f(x) = sum(x**3) and eps = 0.1"), {"eps": 0.1}
-    )
+    yield Case((sum_of_cubes, np.array([4.0, -5.0]), 0.1), _("f(x) = sum(x**3) and eps = 0.1"), {"eps": 0.1})
     yield case(np.array([0.5, 0.0, -3.0]), 0.2)
     yield case(numbers(rng, 2, 3), 0.1)
     yield case(numbers(rng, 3, 3), 0.05)
@@ -72,8 +70,8 @@ def call_and_compare_x(answer: Answer, f: Function, x: Array, eps: float) -> Any
     if x.shape != before.shape or not np.allclose(x, before, rtol=0, atol=1e-12):
         raise Wrong(
             "x-not-restored",
-            language._("x is different after the call"),
-            language._(
+            _("x is different after the call"),
+            _(
                 "Each entry must go back to its old value before the next one moves. Note that a second "
                 "name for x, or for one of its rows, is not a copy."
             ),
@@ -176,7 +174,7 @@ numerical_gradient.mistake(
     "each slope has the earlier slopes added to it",
     "The earlier entries are still moved when the next one has its turn. Start each turn from x itself.",
 )
-def _(f: Function, x: Array, eps: float) -> Array:
+def x_not_restored(f: Function, x: Array, eps: float) -> Array:
     step, gradient = np.zeros(x.shape), np.zeros(x.shape)
     for index in np.ndindex(x.shape):
         step[index] = eps
@@ -197,7 +195,7 @@ numerical_gradient.mistake(
     "vectors work, but in a matrix a whole row moves at once",
     "One index into a matrix picks a row. A single entry needs a row and a column.",
 )
-def _(f: Function, x: Array, eps: float) -> Array:
+def whole_row_moved(f: Function, x: Array, eps: float) -> Array:
     gradient = np.zeros(x.shape)
     for row in range(len(x)):
         step = np.zeros(x.shape)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cbow_course import language
 from cbow_course.arrays import Ids, Matrix, Vector
 from cbow_course.checks.common import LOST_REPEAT, STRIDED, context_traits, numbers, spell, strided, words
 from cbow_course.grading.exercise import Case, Exercise, Output
+from cbow_course.language import _
 from cbow_course.reference import backward_in_numpy as reference
 from cbow_course.support.sections import section
 
@@ -21,7 +21,7 @@ def update_input_cases(rng: np.random.Generator) -> Iterator[Case]:
         sizes = {"C": len(ids), "V": V, "N": N, "lr": lr}
         return Case(
             (W, context, EH, lr),
-            language._("context {context} and lr = {lr}").format(context=spell(ids), lr=lr),
+            _("context {context} and lr = {lr}").format(context=spell(ids), lr=lr),
             sizes,
             traits,
             words(V),
@@ -68,7 +68,7 @@ update_input.mistake(
     "once, and so does a loop that starts from the old row each time.",
     TWO_POSITIONS,
 )
-def _(W: Matrix, context: Ids, EH: Vector, lr: float) -> Matrix:
+def repeats_lost(W: Matrix, context: Ids, EH: Vector, lr: float) -> Matrix:
     new_W = W.copy()
     new_W[context] -= lr * EH / len(context)
     return new_W
@@ -80,7 +80,7 @@ def _(W: Matrix, context: Ids, EH: Vector, lr: float) -> Matrix:
     "There are two faults. Equation (7) gives each position a share of 1/C of EH. And it applies once per "
     "position. " + LOST_REPEAT,
 )
-def _(W: Matrix, context: Ids, EH: Vector, lr: float) -> Matrix:
+def missing_mean_factor(W: Matrix, context: Ids, EH: Vector, lr: float) -> Matrix:
     new_W = W.copy()
     new_W[context] -= lr * EH
     return new_W
@@ -123,7 +123,7 @@ update_input.mistake(
     "the first rows of W moved, whichever words are in the context",
     "A slice takes rows by their place in W. The rows to move are the ids stored in `context`.",
 )
-def _(W: Matrix, context: Ids, EH: Vector, lr: float) -> Matrix:
+def positions_for_ids(W: Matrix, context: Ids, EH: Vector, lr: float) -> Matrix:
     new_W = W.copy()
     new_W[: len(context)] -= lr * EH / len(context)
     return new_W
@@ -186,7 +186,7 @@ update_input.mistake(
     "Either take one step for each position, or multiply one step by the word's count. Do not do both.",
     TWO_POSITIONS,
 )
-def _(W: Matrix, context: Ids, EH: Vector, lr: float) -> Matrix:
+def repeats_counted_twice(W: Matrix, context: Ids, EH: Vector, lr: float) -> Matrix:
     return W - lr * np.outer(np.bincount(context, minlength=len(W)) ** 2, EH) / len(context)
 
 
@@ -195,7 +195,7 @@ def _(W: Matrix, context: Ids, EH: Vector, lr: float) -> Matrix:
     "each context word moves C times less than the one before it",
     "A division inside the loop is repeated on its own result. Find the step once, before the loop.",
 )
-def _(W: Matrix, context: Ids, EH: Vector, lr: float) -> Matrix:
+def step_shrinks_in_loop(W: Matrix, context: Ids, EH: Vector, lr: float) -> Matrix:
     new_W = W.copy()
     for word in context:
         EH = EH / len(context)

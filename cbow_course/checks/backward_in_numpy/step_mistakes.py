@@ -38,7 +38,7 @@ def step(W: Matrix, W_out: Matrix, context: Ids, target: int, lr: float, **swapp
     "W moves by an EH that comes from the new W_out",
     "The gradient belongs to the weights that made the prediction. Find EH before W_out changes.",
 )
-def _(W: Matrix, W_out: Matrix, context: Ids, target: int, lr: float) -> Step:
+def hidden_error_from_updated_weights(W: Matrix, W_out: Matrix, context: Ids, target: int, lr: float) -> Step:
     new_W_out = backward.sgd_step(W, W_out, context, target, lr)[1]
     return step(W, W_out, context, target, lr, hidden_error=lambda _, e: new_W_out @ e)
 
@@ -48,7 +48,7 @@ def _(W: Matrix, W_out: Matrix, context: Ids, target: int, lr: float) -> Step:
     "W_out moves by an h that comes from the new W",
     "Equation (6) uses the h of the forward pass. Do not compute it again after W changes.",
 )
-def _(W: Matrix, W_out: Matrix, context: Ids, target: int, lr: float) -> Step:
+def hidden_layer_from_updated_weights(W: Matrix, W_out: Matrix, context: Ids, target: int, lr: float) -> Step:
     new_h = forward.hidden_layer(backward.sgd_step(W, W_out, context, target, lr)[0], context)
 
     def late(W_out: Matrix, h: Vector, e: Vector, lr: float) -> Matrix:
@@ -63,7 +63,7 @@ def _(W: Matrix, W_out: Matrix, context: Ids, target: int, lr: float) -> Step:
     "Return the loss of the forward pass that you already made, with the old weights.",
     section("07", "the-whole-step"),
 )
-def _(W: Matrix, W_out: Matrix, context: Ids, target: int, lr: float) -> Step:
+def loss_after_step(W: Matrix, W_out: Matrix, context: Ids, target: int, lr: float) -> Step:
     W, W_out, _ = backward.sgd_step(W, W_out, context, target, lr)
     return W, W_out, backward.sgd_step(W, W_out, context, target, lr)[2]
 
@@ -74,7 +74,7 @@ def _(W: Matrix, W_out: Matrix, context: Ids, target: int, lr: float) -> Step:
     "The order is: the new W, the new W_out, and E.",
     section("07", "the-whole-step"),
 )
-def _(W: Matrix, W_out: Matrix, context: Ids, target: int, lr: float) -> Step:
+def results_out_of_order(W: Matrix, W_out: Matrix, context: Ids, target: int, lr: float) -> Step:
     W, W_out, E = backward.sgd_step(W, W_out, context, target, lr)
     return W_out, W, E
 
@@ -110,7 +110,7 @@ sgd_step.mistake(
     "each context word trains the network on its own",
     "The context is averaged into one h. There is one forward pass and one backward pass, whatever C is.",
 )
-def _(W: Matrix, W_out: Matrix, context: Ids, target: int, lr: float) -> Step:
+def one_pass_per_context_word(W: Matrix, W_out: Matrix, context: Ids, target: int, lr: float) -> Step:
     E = backward.sgd_step(W, W_out, context, target, lr)[2]
     for word in context:
         W, W_out, _ = backward.sgd_step(W, W_out, np.array([word]), target, lr)

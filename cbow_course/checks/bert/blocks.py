@@ -132,7 +132,7 @@ bert_block.mistake(
     "each part's input is normalised, not the sum",
     "GPT-2 does it in that order. BERT's weights were trained with the normalisation after the sum.",
 )
-def _(X: Matrix, layer: dict) -> Matrix:
+def normalised_first(X: Matrix, layer: dict) -> Matrix:
     Y = X + reference.self_attention(layer_norm(X, *layer["norm_1"]), layer)
     return Y + reference.feed_forward(layer_norm(Y, *layer["norm_2"]), layer)
 
@@ -142,6 +142,6 @@ def _(X: Matrix, layer: dict) -> Matrix:
     "the feed-forward layer reads the block's input X",
     "It reads Y, which holds what attention has gathered.",
 )
-def _(X: Matrix, layer: dict) -> Matrix:
+def parts_side_by_side(X: Matrix, layer: dict) -> Matrix:
     Y = layer_norm(X + reference.self_attention(X, layer), *layer["norm_1"])
     return layer_norm(Y + reference.feed_forward(X, layer), *layer["norm_2"])

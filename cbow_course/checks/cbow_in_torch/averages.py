@@ -51,7 +51,7 @@ mistake(
     "the first C positions are taken as the real words",
     "Padding may stand anywhere in a row. Only the mask says which positions are real.",
 )
-def _(W: Tensor, contexts: Tensor, mask: Tensor) -> Tensor:
+def padding_assumed_last(W: Tensor, contexts: Tensor, mask: Tensor) -> Tensor:
     return average(W, contexts, torch.arange(mask.shape[1]) < mask.sum(dim=1, keepdim=True))
 
 
@@ -60,7 +60,7 @@ def _(W: Tensor, contexts: Tensor, mask: Tensor) -> Tensor:
     "word 0 gets no gradient, so it would never learn",
     "padding_idx=0 freezes row 0, but id 0 is a real word. The mask already takes care of padding.",
 )
-def _(W: Tensor, contexts: Tensor, mask: Tensor) -> Tensor:
+def padding_idx(W: Tensor, contexts: Tensor, mask: Tensor) -> Tensor:
     vectors = F.embedding(contexts, W, padding_idx=0) * mask[:, :, None]
     return vectors.sum(dim=1) / mask.sum(dim=1, keepdim=True)
 
@@ -70,7 +70,7 @@ def _(W: Tensor, contexts: Tensor, mask: Tensor) -> Tensor:
     "a word that occurs twice in a context counts only once",
     "Equation (1) adds one vector for each position, also when its word has been seen before.",
 )
-def _(W: Tensor, contexts: Tensor, mask: Tensor) -> Tensor:
+def repeats_counted_once(W: Tensor, contexts: Tensor, mask: Tensor) -> Tensor:
     return torch.stack([W[row[keep].unique()].mean(dim=0) for row, keep in zip(contexts, mask)])
 
 

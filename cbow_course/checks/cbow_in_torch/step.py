@@ -9,7 +9,6 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from cbow_course import language
 from cbow_course.arrays import Array, Matrix
 from cbow_course.checks.cbow_in_torch.averages import average
 from cbow_course.checks.cbow_in_torch.batches import TOLERANCE, batches, extreme_batch
@@ -17,7 +16,7 @@ from cbow_course.checks.cbow_in_torch.devices import require_any_device
 from cbow_course.checks.cbow_in_torch.graph import autograd_on
 from cbow_course.checks.cbow_in_torch.model import planted
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Wrong
-from cbow_course.language import N_
+from cbow_course.language import N_, _
 from cbow_course.reference import cbow_in_torch as reference
 from cbow_course.support.sections import section
 
@@ -46,8 +45,8 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
     plan += [(last, "a model that is not a CBOW", "SGD with lr 0.1")]
     plan += [(extreme_batch(rng), "a CBOW", "SGD with lr 0")]  # a real step would make rounding matter
     for b, kind, optimizer in plan:
-        template = language._("{model}, {optimizer}, and two calls on the {batch}")
-        about = template.format(model=language._(kind), optimizer=language._(optimizer), batch="{batch}")
+        template = _("{model}, {optimizer}, and two calls on the {batch}")
+        about = template.format(model=_(kind), optimizer=_(optimizer), batch="{batch}")
         yield b.case(kind, optimizer, b.contexts, b.mask, b.targets, b.W, b.W_out, about=about)
 
 
@@ -56,34 +55,32 @@ def require_step(events: list[str], moved: bool) -> None:
     if moved and "step" not in events:
         raise Wrong(
             "optimizer-bypassed",
-            language._("the weights moved, but not by the optimizer that was given"),
-            language._(
-                "It may follow another rule than SGD, and keep a memory between steps. Let it take the step."
-            ),
+            _("the weights moved, but not by the optimizer that was given"),
+            _("It may follow another rule than SGD, and keep a memory between steps. Let it take the step."),
         )
     if moved:
         return
     if "backward" not in events:
         id, cause = (
             "no-backward",
-            language._("No gradients were computed, so the optimizer had nothing to follow."),
+            _("No gradients were computed, so the optimizer had nothing to follow."),
         )
     elif "step" not in events:
         id, cause = (
             "no-step",
-            language._("backward() only computes gradients. The optimizer must then take its step."),
+            _("backward() only computes gradients. The optimizer must then take its step."),
         )
     elif events.index("step") < events.index("backward"):
         id, cause = (
             "step-before-backward",
-            language._("The optimizer stepped before the gradients were computed."),
+            _("The optimizer stepped before the gradients were computed."),
         )
     else:
         id, cause = (
             "gradients-cleared-too-late",
-            language._("The new gradients were cleared before the step used them."),
+            _("The new gradients were cleared before the step used them."),
         )
-    raise Wrong(id, language._("the weights did not move"), cause)
+    raise Wrong(id, _("the weights did not move"), cause)
 
 
 def run(answer: Answer, kind: str, optimizer_name: str, *arrays: Array) -> Any:
@@ -98,7 +95,7 @@ def run(answer: Answer, kind: str, optimizer_name: str, *arrays: Array) -> Any:
         return [model.embedding.weight.detach().numpy().copy(), model.output.weight.detach().numpy().copy()]
 
     results: list[Any] = []
-    for _ in range(2):
+    for _call in range(2):
         before = weights()
         with autograd_on():
             E = answer(model, optimizer, *map(torch.from_numpy, batch))
@@ -107,10 +104,8 @@ def run(answer: Answer, kind: str, optimizer_name: str, *arrays: Array) -> Any:
         if isinstance(E, Tensor):
             raise Wrong(
                 "tensor-returned",
-                language._("the result is a tensor, not a float"),
-                language._(
-                    "A tensor stays on its device and may keep its graph in memory. Take out the number."
-                ),
+                _("the result is a tensor, not a float"),
+                _("A tensor stays on its device and may keep its graph in memory. Take out the number."),
             )
         changes = [new - old for new, old in zip(weights(), before)]
         if not results and optimizer_name != "SGD with lr 0":
@@ -132,10 +127,8 @@ def require_whole_gradient(answer: Answer) -> None:
     if moved[0] < 0.99 * moved[1]:
         raise Wrong(
             "gradients-clipped",
-            language._("the step is too short when the gradient is very large"),
-            language._(
-                "Clipping changes the step. Give the optimizer the gradient of the summed loss as it is."
-            ),
+            _("the step is too short when the gradient is very large"),
+            _("Clipping changes the step. Give the optimizer the gradient of the summed loss as it is."),
         )
 
 
@@ -228,7 +221,7 @@ torch_step.mistake(
     "the result is the loss after the step",
     "Return the loss that gave the gradients. There is no need to run the model a second time.",
 )
-def _(model: Any, optimizer: Any, contexts: Tensor, mask: Tensor, targets: Tensor) -> float:
+def loss_after_step(model: Any, optimizer: Any, contexts: Tensor, mask: Tensor, targets: Tensor) -> float:
     step(model, optimizer, contexts, mask, targets)
     return F.cross_entropy(model(contexts, mask), targets).item()
 

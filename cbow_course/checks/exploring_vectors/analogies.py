@@ -140,7 +140,7 @@ analogy.mistake(
 @analogy.mistake(
     "two-words-subtracted", "the query is b - a - c", "Only word a is subtracted. Check your brackets."
 )
-def _(vectors: Matrix, a: int, b: int, c: int) -> int:
+def two_words_subtracted(vectors: Matrix, a: int, b: int, c: int) -> int:
     units = unit_rows(vectors)
     return best(units @ (units[b] - units[a] - units[c]), a, b, c)
 
@@ -157,7 +157,7 @@ analogy.mistake(
     "long vectors win",
     "The words that you compare with the query must be unit vectors too.",
 )
-def _(vectors: Matrix, a: int, b: int, c: int) -> int:
+def candidates_not_scaled(vectors: Matrix, a: int, b: int, c: int) -> int:
     units = unit_rows(vectors)
     return best(vectors @ (units[b] - units[a] + units[c]), a, b, c)
 
@@ -204,12 +204,12 @@ analogy.mistake(
 
 
 @analogy.mistake("offset-alone", "the query is only b - a", "That is the arrow. Add it to word c.")
-def _(vectors: Matrix, a: int, b: int, c: int) -> int:
+def offset_alone(vectors: Matrix, a: int, b: int, c: int) -> int:
     units = unit_rows(vectors)
     return best(units @ (units[b] - units[a]), a, b, c)
 
 
 @analogy.mistake(*UNIT_DISTANCE)
-def _(vectors: Matrix, a: int, b: int, c: int) -> int:
+def by_distance(vectors: Matrix, a: int, b: int, c: int) -> int:
     units = unit_rows(vectors)
     return best(-np.linalg.norm(units - (units[b] - units[a] + units[c]), axis=1), a, b, c)

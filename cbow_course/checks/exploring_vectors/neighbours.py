@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.linalg import norm
 
-from cbow_course import language
 from cbow_course.arrays import Ids, Matrix, Vector
 from cbow_course.checks.common import INTEGERS, STRIDED, numbers, strided
 from cbow_course.checks.exploring_vectors.angles import SHORT, ZERO_VECTOR
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Trait, Wrong
+from cbow_course.language import _
 from cbow_course.reference import exploring_vectors as reference
 from cbow_course.support.sections import section
 
@@ -90,10 +90,8 @@ def probe_many_words(answer: Answer) -> None:
     if list(answer(vectors.copy(), 0, 700)) != list(reference.nearest(vectors, 0, 700)):
         raise Wrong(
             "fails-with-many-words",
-            language._("the ids are wrong with 1,000 words whose cosines are close together, and k = 700"),
-            language._(
-                "Sort the k best by their exact cosines. Do not round them. np.argpartition does not sort."
-            ),
+            _("the ids are wrong with 1,000 words whose cosines are close together, and k = 700"),
+            _("Sort the k best by their exact cosines. Do not round them. np.argpartition does not sort."),
         )
 
 
@@ -140,7 +138,7 @@ nearest.mistake(
     "the word itself comes before the words with a negative cosine",
     "Cosines go down to -1, so a value of 0 does not put the word last.",
 )
-def _(vectors: Matrix, index: int, k: int) -> Ids:
+def query_set_to_zero(vectors: Matrix, index: int, k: int) -> Ids:
     values = cosines(vectors, index)
     values[index] = 0
     return best(values, -1, k)
@@ -195,7 +193,7 @@ nearest.mistake(
     "A word is a row. Its numbers run along axis 1.",
     reread=section("09", "all-cosines-at-once"),
 )
-def _(vectors: Matrix, index: int, k: int) -> Ids:
+def wrong_axis(vectors: Matrix, index: int, k: int) -> Ids:
     units = reference.unit_rows(vectors.T).T
     return best(units @ units[index], index, k)
 
@@ -208,6 +206,6 @@ nearest.mistake(
 
 
 @nearest.mistake(*UNIT_DISTANCE)
-def _(vectors: Matrix, index: int, k: int) -> Ids:
+def by_distance(vectors: Matrix, index: int, k: int) -> Ids:
     units = reference.unit_rows(vectors)
     return best(-norm(units - units[index], axis=1), index, k)

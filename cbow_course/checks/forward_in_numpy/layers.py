@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cbow_course import language
 from cbow_course.arrays import Array, Ids, Matrix, Vector
 from cbow_course.checks.common import ONE_CONTEXT_WORD, REPEATS, STRIDED, numbers, spell, strided, words
 from cbow_course.grading.exercise import Case, Exercise, Output
+from cbow_course.language import _
 from cbow_course.reference import forward_in_numpy as reference
 from cbow_course.support.sections import section
 
@@ -29,14 +29,14 @@ def hidden_cases(rng: np.random.Generator) -> Iterator[Case]:
         args = numbers(rng, V, N), np.array(context)
         yield Case(
             args,
-            language._("context {context}").format(context=spell(context)),
+            _("context {context}").format(context=spell(context)),
             {"C": C, "V": V, "N": N},
             traits,
         )
     args = strided(10 * numbers(rng, 7, 5)), strided(np.array([6, 0, 3]))
     yield Case(
         args,
-        language._("context {context}").format(context=spell(args[1])),
+        _("context {context}").format(context=spell(args[1])),
         {"C": 3, "V": 7, "N": 5},
         (STRIDED,),
     )
@@ -63,14 +63,12 @@ def sigmoid(x: Array) -> Array:
     return 1 / (1 + np.exp(-x))
 
 
-@hidden_layer.mistake(
+hidden_layer.mistake(
     "sum-for-mean",
     "the context vectors are added but not averaged",
     "Equation (1) divides the sum by C, the number of context words.",
     AVERAGE,
-)
-def _(W: Matrix, context: Ids) -> Vector:
-    return W[context].sum(axis=0)
+)(lambda W, context: W[context].sum(axis=0))
 
 
 once = hidden_layer.mistake(
@@ -83,34 +81,28 @@ once(lambda W, context: W[np.unique(context)].mean(axis=0))
 once(lambda W, context: W[np.unique(context)].sum(axis=0) / len(context))
 
 
-@hidden_layer.mistake(
+hidden_layer.mistake(
     "divided-by-distinct-words",
     "the sum is divided by the number of different words",
     "C counts positions. In [cat, tree, cat], C is 3.",
     AVERAGE,
-)
-def _(W: Matrix, context: Ids) -> Vector:
-    return W[context].sum(axis=0) / len(set(context))
+)(lambda W, context: W[context].sum(axis=0) / len(set(context)))
 
 
-@hidden_layer.mistake(
+hidden_layer.mistake(
     "mean-over-wrong-axis",
     "you get one number for each context word, not one for each dimension",
     "The axis that you name disappears. It must be the one that runs over the C context words.",
     AXIS,
-)
-def _(W: Matrix, context: Ids) -> Vector:
-    return W[context].mean(axis=1)
+)(lambda W, context: W[context].mean(axis=1))
 
 
-@hidden_layer.mistake(
+hidden_layer.mistake(
     "mean-of-all-entries",
     "the result is a single number",
     "With no axis, NumPy averages all C × N numbers together. h needs one average for each of the N columns.",
     AXIS,
-)
-def _(W: Matrix, context: Ids) -> float:
-    return W[context].mean()
+)(lambda W, context: W[context].mean())
 
 
 rows = hidden_layer.mistake(
@@ -180,7 +172,7 @@ hidden_layer.mistake(
     "the sum is built inside a row of W",
     "One row of W is not a copy, so += on it changes W itself. Start the sum from a new array.",
 )
-def _(W: Matrix, context: Ids) -> Vector:
+def changed_argument(W: Matrix, context: Ids) -> Vector:
     total = W[context[0]]
     for word in context[1:]:
         total += W[word]
@@ -217,11 +209,11 @@ hidden_layer.mistake(
 def scores_cases(rng: np.random.Generator) -> Iterator[Case]:
     for V, N in [(3, 2), (3, 3), (4, 1), (1, 3), (2, 5), (13, 4)]:
         args = numbers(rng, N, V), numbers(rng, N)
-        yield Case(args, language._("V = {V} and N = {N}").format(V=V, N=N), {"V": V, "N": N}, words=words(V))
+        yield Case(args, _("V = {V} and N = {N}").format(V=V, N=N), {"V": V, "N": N}, words=words(V))
     args = strided(10 * numbers(rng, 5, 7)), strided(10 * numbers(rng, 5))
-    yield Case(args, language._("V = 7 and N = 5"), {"V": 7, "N": 5}, (STRIDED,), words(7))
+    yield Case(args, _("V = 7 and N = 5"), {"V": 7, "N": 5}, (STRIDED,), words(7))
     huge = np.array([[30.0, -40.0, 0.5], [20.0, -10.0, 1.0]]), np.array([25.0, 15.0])  # not to be clipped
-    yield Case(huge, language._("large weights"), {"V": 3, "N": 2}, words=words(3))
+    yield Case(huge, _("large weights"), {"V": 3, "N": 2}, words=words(3))
 
 
 scores = Exercise(

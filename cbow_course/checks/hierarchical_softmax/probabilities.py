@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from cbow_course import language
 from cbow_course.arrays import Array, Ids, Mask, Matrix, Vector
 from cbow_course.checks.by_hand import ROUNDING, only_case
 from cbow_course.checks.common import numbers, words
 from cbow_course.checks.hierarchical_softmax.trees import CODES, SHORT_PATHS, is_mirrored, swapped_if, table
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output
-from cbow_course.language import N_
+from cbow_course.language import N_, _
 from cbow_course.model.tree import EXAMPLE_CODES, EXAMPLE_RIGHT, path_table
 from cbow_course.reference import hierarchical_softmax as reference
 from cbow_course.reference.forward_in_numpy import softmax
@@ -69,7 +68,7 @@ def leaf_cases(rng: np.random.Generator) -> Iterator[Case]:
         paths = table(V, rng)
         args = scale * numbers(rng, N, V - 1), numbers(rng, N), *paths
         traits = () if paths.on_path.all() else (SHORT_PATHS,)
-        about = language._("the codes {codes}").format(codes=", ".join(CODES[V]))
+        about = _("the codes {codes}").format(codes=", ".join(CODES[V]))
         yield Case(args, about, {"V": V, "N": N}, traits, words(V))
 
 

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from cbow_course import language
-from cbow_course.arrays import Ids, Matrix, Vector
+from cbow_course.arrays import Ids, Matrix
 from cbow_course.checks.common import context_traits, numbers, spell, words
 from cbow_course.checks.negative_sampling.samples import REPEATED_NEGATIVE
 from cbow_course.checks.steps.in_place import add_step_on_copies, stepped
 from cbow_course.grading import numba_errors
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Wrong
 from cbow_course.grading.scope import functions_of, reach
+from cbow_course.language import _
 from cbow_course.reference import making_it_fast as reference
 from cbow_course.support.sections import section
 
@@ -42,7 +42,7 @@ def require_compiles(answer: Answer, signature: str) -> None:
     try:
         compiled(answer).compile(signature)
     except Exception as error:  # Numba's errors have no common base
-        symptom = language._("its numbers are right, but Numba cannot compile it")
+        symptom = _("its numbers are right, but Numba cannot compile it")
         raise Wrong("does-not-compile", symptom, numba_errors.cause(error)) from error
     _compiles.add(key)
 
@@ -53,17 +53,17 @@ def run_loops(answer: Answer, *args: Any) -> Any:
     except Exception as error:
         if numba_errors.is_from_numba(error):  # the answer has @njit, so it is compiled before it runs
             raise Wrong(
-                "does-not-compile", language._("Numba cannot compile it"), numba_errors.cause(error)
+                "does-not-compile", _("Numba cannot compile it"), numba_errors.cause(error)
             ) from error
         raise
 
 
 def hidden_cases(rng: np.random.Generator) -> Iterator[Case]:
-    for V, N, context, _ in SHAPES:
+    for V, N, context, _outputs in SHAPES:
         args = numbers(rng, V, N), np.array(context)
         yield Case(
             args,
-            language._("context {context}").format(context=spell(context)),
+            _("context {context}").format(context=spell(context)),
             {"C": len(context), "N": N},
             context_traits(context),
         )
@@ -84,36 +84,28 @@ loop_hidden = Exercise(
 )
 
 
-@loop_hidden.mistake(
+loop_hidden.mistake(
     "sum-for-mean", "the context vectors are added but not averaged", "Equation (1) divides the sum by C."
-)
-def _(W: Matrix, context: Ids) -> Vector:
-    return W[context].sum(axis=0)
+)(lambda W, context: W[context].sum(axis=0))
 
 
-@loop_hidden.mistake(
+loop_hidden.mistake(
     "position-for-id",
     "it averages the first C rows of W",
     "The loop counts positions. The row that you need is the id that stands at that position.",
-)
-def _(W: Matrix, context: Ids) -> Vector:
-    return W[: len(context)].mean(axis=0)
+)(lambda W, context: W[: len(context)].mean(axis=0))
 
 
-@loop_hidden.mistake(
+loop_hidden.mistake(
     "last-word-only", "only the last context word counts", "Each word must add to h, and not replace it."
-)
-def _(W: Matrix, context: Ids) -> Vector:
-    return W[context[-1]] / len(context)
+)(lambda W, context: W[context[-1]] / len(context))
 
 
-@loop_hidden.mistake(
+loop_hidden.mistake(
     "divided-inside-loop",
     "h is divided by C after every word",
     "The early words are then divided several times. Divide once, after the loop over the context.",
-)
-def _(W: Matrix, context: Ids) -> Vector:
-    return float(len(context)) ** -np.arange(len(context), 0, -1) @ W[context]
+)(lambda W, context: float(len(context)) ** -np.arange(len(context), 0, -1) @ W[context])
 
 
 def step_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -121,7 +113,7 @@ def step_cases(rng: np.random.Generator) -> Iterator[Case]:
         lr = float(rng.choice([0.3, 0.4, 0.7]))
         yield Case(
             (numbers(rng, V, N), numbers(rng, V, N), np.array(context), np.array(outputs), lr),
-            language._("context {context} and outputs {outputs}").format(
+            _("context {context} and outputs {outputs}").format(
                 context=spell(context), outputs=spell(outputs)
             ),
             {"C": len(context), "lr": lr},

@@ -74,7 +74,7 @@ sigmoid.mistake(
     "the results add up to 1, as in a softmax",
     "Each score answers its own yes-or-no question. It is not compared with the other scores.",
 )
-def _(u: Array) -> Array:
+def softmax_for_sigmoid(u: Array) -> Array:
     powers = np.exp(u - np.max(u))
     return powers / powers.sum()
 

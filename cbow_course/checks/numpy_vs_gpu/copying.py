@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import torch
 
-from cbow_course import language
 from cbow_course.arrays import Matrix
 from cbow_course.checks.common import weights, words
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Wrong
+from cbow_course.language import _
 from cbow_course.reference import numpy_vs_gpu as reference
 from cbow_course.reference.cbow_in_torch import CBOW
 from cbow_course.support.sections import section
@@ -36,7 +36,7 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
         W, W_out = (matrix.astype(dtype) for matrix in weights(rng, V, N))
         yield Case(
             (model_for(W), W, W_out),
-            about=language._("V = {V}, N = {N} and {dtype}").format(V=V, N=N, dtype=dtype),
+            about=_("V = {V}, N = {N} and {dtype}").format(V=V, N=N, dtype=dtype),
             words=words(V),
         )
 
@@ -50,8 +50,8 @@ def run(answer: Answer, model: CBOW, W: Matrix, W_out: Matrix) -> tuple[Matrix, 
             raise
         raise Wrong(
             "weight-replaced",
-            language._("torch refuses to replace a layer's weight with `=`"),
-            language._(
+            _("torch refuses to replace a layer's weight with `=`"),
+            _(
                 "The weight is a parameter, and a plain tensor or array cannot take its place. Copy the "
                 "numbers into the parameter that is already there, as lesson 10 did."
             ),
@@ -61,13 +61,11 @@ def run(answer: Answer, model: CBOW, W: Matrix, W_out: Matrix) -> tuple[Matrix, 
             raise
         raise Wrong(
             "copy-recorded",
-            language._("torch refuses to write into a weight while autograd is recording"),
-            language._(
-                "Setting the weights is no part of the loss. Switch the recording off while you do it."
-            ),
+            _("torch refuses to write into a weight while autograd is recording"),
+            _("Setting the weights is no part of the loss. Switch the recording off while you do it."),
         ) from error
     if model.output.weight.shape == W_out.shape != W.shape:
-        raise Wrong(NOT_TRANSPOSED[0], language._(NOT_TRANSPOSED[1]), language._(NOT_TRANSPOSED[2]))
+        raise Wrong(NOT_TRANSPOSED[0], _(NOT_TRANSPOSED[1]), _(NOT_TRANSPOSED[2]))
     return tuple(getattr(model, name).weight.detach().numpy().copy() for name in LAYERS)
 
 
@@ -81,10 +79,8 @@ def probe(answer: Answer) -> None:
             if np.shares_memory(weight.detach().numpy(), source):
                 raise Wrong(
                     "memory-shared",
-                    language._("model.{name}.weight uses the same memory as the NumPy array").format(
-                        name=name
-                    ),
-                    language._(
+                    _("model.{name}.weight uses the same memory as the NumPy array").format(name=name),
+                    _(
                         "from_numpy and as_tensor make no copy. A step of either model would then change "
                         "both, and they would agree even if one were wrong."
                     ),
@@ -92,28 +88,24 @@ def probe(answer: Answer) -> None:
             if not weight.requires_grad:
                 raise Wrong(
                     "weights-frozen",
-                    language._(
-                        "model.{name}.weight no longer asks for a gradient, so it would never learn"
-                    ).format(name=name),
-                    language._(
-                        "Keep requires_grad on. Embedding.from_pretrained switches it off by default."
+                    _("model.{name}.weight no longer asks for a gradient, so it would never learn").format(
+                        name=name
                     ),
+                    _("Keep requires_grad on. Embedding.from_pretrained switches it off by default."),
                 )
             if weight.detach().numpy().dtype != dtype:
                 raise Wrong(
                     "dtype-changed",
-                    language._("the model was {dtype}, and model.{name}.weight is now {now}").format(
+                    _("the model was {dtype}, and model.{name}.weight is now {now}").format(
                         dtype=dtype, name=name, now=weight.dtype
                     ),
-                    language._("The comparison needs both precisions. Keep the dtype that the arrays have."),
+                    _("The comparison needs both precisions. Keep the dtype that the arrays have."),
                 )
         if model.output.bias is not None:
             raise Wrong(
                 "bias-left-on",
-                language._("model.output now has a bias"),
-                language._(
-                    "A new Linear layer has a bias by default, and CBOW has none. Fill the layers that exist."
-                ),
+                _("model.output now has a bias"),
+                _("A new Linear layer has a bias by default, and CBOW has none. Fill the layers that exist."),
             )
 
 
@@ -173,7 +165,7 @@ copy_weights.mistake(
     "the output layer keeps its old weights",
     "The model has two matrices, and both must start the same as in NumPy.",
 )
-def _(model: Any, W: Matrix, W_out: Matrix) -> None:
+def output_not_copied(model: Any, W: Matrix, W_out: Matrix) -> None:
     model.embedding.weight.data.copy_(torch.from_numpy(W))
 
 

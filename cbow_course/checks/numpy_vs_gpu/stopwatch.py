@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from cbow_course import language
 from cbow_course.grading.exercise import Answer, Case, Exercise, Trait, Wrong
+from cbow_course.language import _
 from cbow_course.reference import numpy_vs_gpu as reference
 from cbow_course.support.sections import section
 
@@ -55,12 +55,12 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
         (int(rng.integers(1, 9)) / 8, 11, True, int(rng.integers(6, 20))),
     ]:
         about = (
-            language._(
+            _(
                 "repeats = {repeats} on a simulated {device} that needs {cost} s a step "
                 "and {setup} s more for the first"
             )
             if setup
-            else language._("repeats = {repeats} on a simulated {device} that needs {cost} s a step")
+            else _("repeats = {repeats} on a simulated {device} that needs {cost} s a step")
         ).format(repeats=repeats, device="GPU" if queues else "CPU", cost=cost, setup=setup)
         traits = (QUEUED,) if queues else ()
         device = PretendDevice(cost, setup, queues)
@@ -72,16 +72,14 @@ def run(answer: Answer, device: PretendDevice, repeats: int) -> Any:
     if seconds is not None and device.readings == 0:
         raise Wrong(
             "clock-not-used",
-            language._("clock() is never called"),
-            language._(
-                "Read the time from the argument `clock`, not from the time module. The check has its own."
-            ),
+            _("clock() is never called"),
+            _("Read the time from the argument `clock`, not from the time module. The check has its own."),
         )
     if seconds is not None and device.steps == 0:
         raise Wrong(
             "step-not-called",
-            language._("no step is taken"),
-            language._("`step` only names the function. `step()` calls it."),
+            _("no step is taken"),
+            _("`step` only names the function. `step()` calls it."),
         )
     return seconds
 
@@ -92,16 +90,12 @@ def probe(answer: Answer) -> None:
     if device.steps < 21:
         raise Wrong(
             "too-few-steps",
-            language._("with repeats = 20, step() is called only {steps} times").format(steps=device.steps),
-            language._(
-                "Real times vary from call to call. After the warm-up, take the mean of `repeats` steps."
-            ),
+            _("with repeats = 20, step() is called only {steps} times").format(steps=device.steps),
+            _("Real times vary from call to call. After the warm-up, take the mean of `repeats` steps."),
         )
     if abs(run(answer, PretendDevice(1, 0, False, jolt=3), 6) - 2) > 1e-6:
-        cause = language._("A median, or the fastest step, leaves out time that training does spend.")
-        raise Wrong(
-            "not-the-mean", language._("when every third step is slower, the result is not the mean"), cause
-        )
+        cause = _("A median, or the fastest step, leaves out time that training does spend.")
+        raise Wrong("not-the-mean", _("when every third step is slower, the result is not the mean"), cause)
 
 
 seconds_per_step = Exercise(
@@ -133,7 +127,7 @@ def timed(
     if wait_before:
         wait()
     start = clock()
-    for _ in range(repeats):
+    for _turn in range(repeats):
         step()
     if wait_after:
         wait()
@@ -182,6 +176,6 @@ seconds_per_step.mistake(
     "the result holds the clock's reading, not the time that has passed",
     "A clock does not start at 0. Only the difference of two readings has a meaning.",
 )
-def _(step: Action, wait: Action, clock: Action, repeats: int) -> float:
+def start_not_subtracted(step: Action, wait: Action, clock: Action, repeats: int) -> float:
     timed(step, wait, clock, repeats)
     return clock() / repeats

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from cbow_course import language
 from cbow_course.arrays import Ids, Matrix
 from cbow_course.checks.common import (
     EXTREME,
@@ -21,6 +20,7 @@ from cbow_course.checks.common import (
 from cbow_course.checks.skip_gram.losses import SUM_NOT_MEAN, Y_IN_EVERY_TERM
 from cbow_course.checks.steps.parts import move
 from cbow_course.grading.exercise import Case, Exercise, Output, Trait
+from cbow_course.language import _
 from cbow_course.reference import skip_gram as reference
 from cbow_course.reference.backward_in_numpy import sgd_step
 from cbow_course.reference.forward_in_numpy import softmax
@@ -32,7 +32,7 @@ Step = tuple[Matrix, Matrix, float]
 def step_cases(rng: np.random.Generator) -> Iterator[Case]:
     def case(W: Matrix, W_out: Matrix, centre: int, ids: list[int], lr: float, *traits: Trait) -> Case:
         V, N = W.shape
-        about = language._('centre "{centre}", neighbours {neighbours} and lr = {lr}').format(
+        about = _('centre "{centre}", neighbours {neighbours} and lr = {lr}').format(
             centre=words(V)[centre], neighbours=spell(ids), lr=lr
         )
         sizes = {"C": len(ids), "V": V, "N": N, "lr": lr}
@@ -135,7 +135,7 @@ mistake("mean-loss", "E is divided by C", SUM_NOT_MEAN)(mean_loss)
     "the weights change after each neighbour",
     f"That is how word2vec.c trains, but it is C steps. Here we make one. {OLD_WEIGHTS}",
 )
-def _(W: Matrix, W_out: Matrix, centre: int, neighbours: Ids, lr: float) -> Step:
+def one_step_for_each_pair(W: Matrix, W_out: Matrix, centre: int, neighbours: Ids, lr: float) -> Step:
     total = 0.0
     for neighbour in neighbours:
         W, W_out, E = sgd_step(W, W_out, np.array([centre]), neighbour, lr)

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from cbow_course import language
 from cbow_course.checks.common import REPEATS
 from cbow_course.checks.text_to_examples.windows import ID_ZERO, TOO_SHORT
 from cbow_course.grading.exercise import Case, Exercise, Output, Trait
+from cbow_course.language import _
 from cbow_course.reference import skip_gram as reference
 from cbow_course.support.sections import section
 
@@ -41,7 +41,7 @@ def pair_cases(rng: np.random.Generator) -> Iterator[Case]:
         }
         yield Case(
             (ids, radii),
-            language._("ids {ids} and radii {radii}").format(ids=ids, radii=radii),
+            _("ids {ids} and radii {radii}").format(ids=ids, radii=radii),
             traits=tuple(filter(present.get, present)),
         )
 
@@ -130,7 +130,7 @@ skip_gram_pairs.mistake(
     "each centre comes with a list of neighbours",
     "A pair holds two ids. A window with C neighbours gives C pairs.",
 )
-def _(ids: list[int], radii: list[int]) -> list[tuple[int, list[int]]]:
+def windows_for_pairs(ids: list[int], radii: list[int]) -> list[tuple[int, list[int]]]:
     windows = [(ids[i], ids[max(0, i - r) : i] + ids[i + 1 : i + 1 + r]) for i, r in enumerate(radii)]
     return [window for window in windows if window[1]]
 
@@ -140,7 +140,7 @@ def _(ids: list[int], radii: list[int]) -> list[tuple[int, list[int]]]:
     "the first words get neighbours from the end of the sentence",
     "A negative index counts from the end of the list. Skip the positions below 0.",
 )
-def _(ids: list[int], radii: list[int]) -> Pairs:
+def negative_index_wraps(ids: list[int], radii: list[int]) -> Pairs:
     places = [(i, j) for i, r in enumerate(radii) for j in range(i - r, i + r + 1) if j != i]
     return [(ids[i], ids[j]) for i, j in places if -len(ids) <= j < len(ids)]
 
@@ -148,9 +148,7 @@ def _(ids: list[int], radii: list[int]) -> Pairs:
 def chance_cases(rng: np.random.Generator) -> Iterator[Case]:
     for d, R in [(2, 5), (1, 5), (5, 5), (1, 1), (3, 4), (int(rng.integers(2, 9)), 11)]:
         reaching = [radius >= d for radius in range(1, R + 1)]
-        yield Case(
-            (d, R), language._("d = {d} and R = {R}").format(d=d, R=R), {"R": R}, expected=np.mean(reaching)
-        )
+        yield Case((d, R), _("d = {d} and R = {R}").format(d=d, R=R), {"R": R}, expected=np.mean(reaching))
 
 
 chance_in_window = Exercise(

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from cbow_course import language
 from cbow_course.checks.common import MORE_WORDS
 from cbow_course.grading.exercise import Case, Exercise, Output, Trait
+from cbow_course.language import _
 from cbow_course.reference import text_to_examples as reference
 from cbow_course.support.sections import section
 
@@ -42,7 +42,7 @@ def vocabulary_cases(rng: np.random.Generator) -> Iterator[Case]:
         traits = (RARE_WORDS,) * (not all(enough)) + (NOTHING_KEPT,) * (not any(enough))
         yield Case(
             (tokens, min_count),
-            about=language._("the tokens of {text!r} and min_count {min_count}").format(
+            about=_("the tokens of {text!r} and min_count {min_count}").format(
                 text=text, min_count=min_count
             ),
             traits=traits,
@@ -104,7 +104,7 @@ build_vocabulary.mistake(
     "the ids have gaps where rare words were dropped",
     "W has exactly V rows, so the ids must be 0 to V - 1. Drop the rare words first, then number the rest.",
 )
-def _(tokens: list[str], min_count: int) -> Vocabulary:
+def ids_have_gaps(tokens: list[str], min_count: int) -> Vocabulary:
     everything = reference.build_vocabulary(tokens, 1)
     return {word: everything[word] for word in kept(tokens, min_count)}
 

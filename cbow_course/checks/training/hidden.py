@@ -4,19 +4,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cbow_course import language
 from cbow_course.arrays import Ids, Mask, Matrix
 from cbow_course.checks.common import CONCATENATED, numbers, words
 from cbow_course.checks.steps.parts import real_count
 from cbow_course.checks.training.padded import padded_batches
 from cbow_course.grading.exercise import Case, Exercise, Output
+from cbow_course.language import _
 from cbow_course.reference import training as reference
 from cbow_course.support.sections import section
 
 
 def hidden_cases(rng: np.random.Generator) -> Iterator[Case]:
     for b in padded_batches():
-        about = language._("contexts {contexts}").format(contexts=b.spelled)
+        about = _("contexts {contexts}").format(contexts=b.spelled)
         yield Case((numbers(rng, b.V, b.N), b.contexts, b.mask), about, b.sizes, b.traits, words(b.V))
 
 
@@ -101,7 +101,7 @@ batch_hidden.mistake(
     "a word that fills two places of a context counts only once",
     "Equation (1) adds one vector for each position, also when the word is the same.",
 )
-def _(W: Matrix, contexts: Ids, mask: Mask) -> Matrix:
+def repeats_counted_once(W: Matrix, contexts: Ids, mask: Mask) -> Matrix:
     return np.array([W[np.unique(row[real])].mean(axis=0) for row, real in zip(contexts, mask)])
 
 

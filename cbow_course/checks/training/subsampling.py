@@ -130,7 +130,7 @@ keep_probability.mistake(
     "the results are scaled to add up to 1",
     "Each token is kept or dropped on its own. These are V separate probabilities, with no fixed total.",
 )
-def _(counts: Ids, t: float) -> Vector:
+def keep_probabilities_normalised(counts: Ids, t: float) -> Vector:
     keep = reference.keep_probability(counts, t)
     return keep / keep.sum()
 

@@ -105,7 +105,7 @@ climbed_probability.mistake(
     "the probability is above 1",
     "A share is the part divided by the total. You divided the total by the part.",
 )
-def _() -> tuple[float, float, float]:
+def fraction_upside_down() -> tuple[float, float, float]:
     positive, total, y = three_steps(np.exp(u[CLIMBED]))
     return positive, total, 1 / y
 
@@ -115,7 +115,7 @@ def _() -> tuple[float, float, float]:
     "the probability is given in percent",
     "A probability is a number between 0 and 1: write 25% as 0.25.",
 )
-def _() -> tuple[float, float, float]:
+def percent_for_probability() -> tuple[float, float, float]:
     positive, total, y = three_steps(np.exp(u[CLIMBED]))
     return positive, total, 100 * y
 
@@ -125,7 +125,7 @@ def _() -> tuple[float, float, float]:
     "the last step divides the score itself by the total",
     "The total adds up the numbers after exp. So the number above the line must be after exp too.",
 )
-def _() -> tuple[float, float, float]:
+def score_for_exp() -> tuple[float, float, float]:
     positive, total, _ = three_steps(np.exp(u[CLIMBED]))
     return positive, total, u[CLIMBED] / total
 

@@ -117,7 +117,7 @@ join_phrases.mistake(
     "where two phrases share a token, the right one wins",
     "Go through the sentence from left to right.",
 )
-def _(sentence: list[str], phrases: Phrases) -> list[str]:
+def joined_from_the_right(sentence: list[str], phrases: Phrases) -> list[str]:
     joined, rest = list[str](), list(sentence)
     while rest:
         size = 2 if tuple(rest[-2:]) in phrases else 1
@@ -130,7 +130,7 @@ def _(sentence: list[str], phrases: Phrases) -> list[str]:
     "a token that was just joined is joined again",
     "One pass joins only pairs of the original tokens. Longer phrases come from a second pass.",
 )
-def _(sentence: list[str], phrases: Phrases) -> list[str]:
+def joined_twice(sentence: list[str], phrases: Phrases) -> list[str]:
     joined: list[str] = []
     for word in sentence:
         joined.append(f"{joined.pop()}_{word}" if joined and (joined[-1], word) in phrases else word)
@@ -142,7 +142,7 @@ def _(sentence: list[str], phrases: Phrases) -> list[str]:
     "phrases that share a token become one long token",
     "A token that ends a phrase is used up, and cannot start the next one.",
 )
-def _(sentence: list[str], phrases: Phrases) -> list[str]:
+def overlaps_chained(sentence: list[str], phrases: Phrases) -> list[str]:
     rest = ("_" + b if (a, b) in phrases else " " + b for a, b in pairwise(sentence))
     return "".join([*sentence[:1], *rest]).split()
 
@@ -171,7 +171,7 @@ join_phrases.mistake(
     "the phrases are replaced inside one long string",
     "`replace` also finds 'new york' in 'renew yorkshire', and it uses a token twice. Work on the list.",
 )
-def _(sentence: list[str], phrases: Phrases) -> list[str]:
+def replaced_in_a_string(sentence: list[str], phrases: Phrases) -> list[str]:
     text = " ".join(sentence)
     for a, b in phrases:
         text = text.replace(f"{a} {b}", f"{a}_{b}")
