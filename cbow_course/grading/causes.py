@@ -21,6 +21,7 @@ from cbow_course.grading.raised import explain
 from cbow_course.grading.repair.code import Edit
 from cbow_course.grading.repair.following import (
     placeholder,
+    right_so_far,
     right_values,
     skipped_call,
     typed_numbers,
@@ -95,12 +96,13 @@ def _searched(
         return _merged([replace(each, cause="") if each.id in GUESSES else each for each in findings], proven)
     # A known mistake says more than the place of a fault, or the name of a function.
     is_weak = repair and (repair.doubt or repair.edits[0].id == "wrong-function")
-    if runner and repair and not (is_weak and _known_and_more(exercise, trials, read)):
+    known = _known_and_more(exercise, trials, read) if is_weak or not repair else []
+    if runner and repair and not known:
         ignored = [each for each in read if each.id == "ignored-argument"]
         better = [*_in_words(runner, repair.edits), _what_is_left(exercise, repair), *ignored]
     else:
         hard = None if trait_of(trials) else hard_input(exercise, trials)
-        better = [*_known_and_more(exercise, trials, read), *read, *filter(None, [hard])]
+        better = [*known, *read, *filter(None, [hard])]
         if runner and all(each.id in ("unfinished", "ignored-argument") for each in better):
             better += _followed(runner, answer, is_first=not better)
     return _merged(findings, better)
@@ -108,7 +110,8 @@ def _searched(
 
 def _followed(runner: Runner, answer: Answer, is_first: bool) -> list[Finding]:
     """With no repair and no known mistake, what its values show beside the reference's."""
-    found = unused_values(runner)
+    right = right_so_far(runner)
+    found = unused_values(runner, right)
     if is_first and not found:
         found = (
             left_untouched(runner.exercise, runner.trials)
@@ -116,7 +119,7 @@ def _followed(runner: Runner, answer: Answer, is_first: bool) -> list[Finding]:
             or unlike_formula(runner.exercise, answer)
             or typed_numbers(runner)
             or skipped_call(runner)
-            or right_values(runner)
+            or right_values(right)
         )
     return [found] if found else []
 

@@ -83,6 +83,7 @@ class Exercise:
     by_name: Sequence[str] = field(default=(), kw_only=True)  # parameters that a later cell passes by name
     tolerance: float = 1e-6  # numbers agree when |yours - expected| <= tolerance * max(1, |expected|)
     probe: Callable[[Answer], None] | None = None  # a last test of an answer whose values are right
+    probe_is_slow: bool = field(default=False, kw_only=True)  # then edited copies are not put to it
     symbols: Sequence[str] = ()  # LaTeX for the result, then for each argument, to typeset a formula
     mistakes: list[Mistake] = field(default_factory=list)
 

@@ -6,8 +6,8 @@ import io
 import warnings
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stderr, redirect_stdout
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -58,22 +58,37 @@ def _cases_of(exercise: Exercise, seed: int, language: str) -> list[tuple[Case, 
 
 
 def try_case(exercise: Exercise, answer: Answer, case: Case, expected: list[Any]) -> Trial:
-    args = _copied(case.args)
     with contained() as printed:
-        try:
-            parts = _parts(exercise, exercise.run(answer, *args))
-            changed = tuple(
-                i
-                for i, (before, after) in enumerate(zip(case.args, args))
-                if i not in exercise.in_place
-                and before is not after
-                and _differs(plain(before), plain(after))
-            )
-            outcome = Outcome(parts, None, changed, printed.getvalue())
-        except KeyboardInterrupt:
-            raise
-        except BaseException as error:
-            outcome = Outcome([], error, (), printed.getvalue())
+        trial = try_bare(exercise, answer, case, expected)
+    return (
+        replace(trial, outcome=replace(trial.outcome, printed=text))
+        if (text := printed.getvalue())
+        else trial
+    )
+
+
+def try_bare(
+    exercise: Exercise,
+    answer: Answer,
+    case: Case,
+    expected: list[Any],
+    watch: AbstractContextManager[Any] | None = None,
+) -> Trial:
+    """For many runs inside one `contained`. The `watch` is on only while the answer runs."""
+    args = _copied(case.args)
+    try:
+        with watch or nullcontext():
+            result = exercise.run(answer, *args)
+        changed = tuple(
+            i
+            for i, (before, after) in enumerate(zip(case.args, args))
+            if i not in exercise.in_place and before is not after and _differs(before, after)
+        )
+        outcome = Outcome(_parts(exercise, result), None, changed)
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        outcome = Outcome([], error)
     return Trial(case, expected, outcome, agree(outcome.parts, expected, exercise.tolerance))
 
 
@@ -107,15 +122,18 @@ def _parts(exercise: Exercise, result: Any) -> list[Any]:
 
 
 def _differs(before: Any, after: Any) -> bool:
+    if is_numeric(before) and before.shape == after.shape and before.tobytes() == after.tobytes():
+        return False
+    before, after = plain(before), plain(after)
     # Adding eps and taking it off again leaves rounding error, which is no change.
     return (is_numeric(before) or isinstance(before, list | dict)) and not agree(after, before, 1e-12)
 
 
 def _copied(args: tuple[Any, ...]) -> tuple[Any, ...]:
     """A deep copy in which a strided array is still strided."""
-    strided = {
-        id(arg): np.repeat(arg, 2, axis=-1)[..., ::2]
+    arrays = {
+        id(arg): arg.copy("K") if arg.flags.forc else np.repeat(arg, 2, axis=-1)[..., ::2]
         for arg in args
-        if isinstance(arg, np.ndarray) and not arg.flags.forc
+        if isinstance(arg, np.ndarray)
     }
-    return copy.deepcopy(args, strided)
+    return tuple(copy.deepcopy(arg, arrays) for arg in args)

@@ -18,6 +18,7 @@ from cbow_course.support.sections import section
 
 # V, N, the context, and the target with its negatives
 SHAPES = [
+    (4, 3, [1, 2], [3, 0]),
     (6, 4, [1, 2], [3, 5, 0]),
     (5, 3, [2], [0, 2]),
     (5, 4, [1, 3, 1], [2, 0, 4]),
@@ -81,6 +82,7 @@ loop_hidden = Exercise(
     run=run_loops,
     tolerance=1e-5,
     probe=lambda answer: require_compiles(answer, f"({ROWS}, {IDS})"),
+    probe_is_slow=True,
 )
 
 
@@ -143,6 +145,7 @@ loop_step = Exercise(
     in_place=(0, 1),
     tolerance=1e-5,
     probe=lambda answer: require_compiles(answer, f"({ROWS}, {ROWS}, {IDS}, {IDS}, float64)"),
+    probe_is_slow=True,
 )
 
 

@@ -1,6 +1,7 @@
 """Follow the learner's values beside the reference's, and say which are right, unused or lacking."""
 
 import ast
+from collections.abc import Sequence
 from inspect import isfunction
 
 from cbow_course.grading.difference import Finding
@@ -13,12 +14,12 @@ from cbow_course.grading.wording import fill, listed
 from cbow_course.language import _
 
 
-def unused_values(runner: Runner) -> Finding | None:
+def unused_values(runner: Runner, right: Sequence[str]) -> Finding | None:
     """Variables with right values, which nothing reads."""
     if runner.shown.outcome.error:
         return None
     read = {node.id for node in readings(runner.code.tree)}
-    unused = [f"`{name}`" for name in _right_so_far(runner) if name not in read and name != "_"]
+    unused = [f"`{name}`" for name in right if name not in read and name != "_"]
     if not unused:
         return None
     return Finding(
@@ -76,15 +77,15 @@ def skipped_call(runner: Runner) -> Finding | None:
     return None
 
 
-def right_values(runner: Runner) -> Finding | None:
+def right_values(right: Sequence[str]) -> Finding | None:
     """It blames no line: a value that the reference never has may be a step on another right way."""
-    if not (right := _right_so_far(runner)):
+    if not right:
         return None
     symptom = fill(_("your values of {names} are right"), names=listed(f"`{name}`" for name in right[:6]))
     return Finding(None, symptom, _("Look at the steps that come after them."))
 
 
-def _right_so_far(runner: Runner) -> list[str]:
+def right_so_far(runner: Runner) -> list[str]:
     """The learner's variables that end with one of the reference's values, on each of several cases."""
     found: list[list[str]] = []
     with harmless():

@@ -10,7 +10,7 @@ from cbow_course.grading.difference import Finding
 from cbow_course.grading.evidence import parameters
 from cbow_course.grading.repair.runner import Runner
 from cbow_course.grading.repair.watching import harmless
-from cbow_course.grading.trial import Trial, try_case
+from cbow_course.grading.trial import Trial, try_bare
 from cbow_course.grading.values import agree, is_finite, is_numeric
 from cbow_course.grading.wording import fill, listed
 from cbow_course.language import _
@@ -26,8 +26,8 @@ def unmoved(runner: Runner) -> Finding | None:
         for i, name in enumerate(names):
             for path, value in list(_nudged(trial.case.args[i], name))[:32]:
                 case = replace(trial.case, args=(*trial.case.args[:i], value, *trial.case.args[i + 1 :]))
-                right = try_case(exercise, exercise.reference, case, []).outcome.parts
-                yours = runner.follow(replace(trial, case=case))[0].outcome.parts
+                right = try_bare(exercise, exercise.reference, case, []).outcome.parts
+                yours = runner.follow(replace(trial, case=case), by_line=False)[0].outcome.parts
                 for j, expected in enumerate(trial.expected):
                     if right[j:] and not agree(right[j], expected, 1e-4):
                         should.add((j, path))

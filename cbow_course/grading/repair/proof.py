@@ -224,7 +224,7 @@ def _adds(repair: Repair) -> bool:
 
 def passes_probe(runner: Runner, repair: Repair) -> bool:
     """Some exercises demand more than their cases show."""
-    if runner.exercise.probe and (copy := runner.copy(repair.edits)):
+    if runner.exercise.probe and not runner.exercise.probe_is_slow and (copy := runner.copy(repair.edits)):
         try:
             with contained(), Watch(10**6):
                 runner.exercise.probe(copy)

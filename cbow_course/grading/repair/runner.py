@@ -11,7 +11,7 @@ from cbow_course.grading.repair.code import Code, Edit
 from cbow_course.grading.repair.edits import library_of
 from cbow_course.grading.repair.quantities import Quantities, quantities_of
 from cbow_course.grading.repair.watching import Watch, harmless, is_safe
-from cbow_course.grading.trial import Trial, try_case
+from cbow_course.grading.trial import Trial, try_bare, try_case
 
 TORCH_CALL, TORCH_ERROR, JUDGING = 25, 2500, 60  # their cost, where a call of Python or NumPy costs 1
 
@@ -41,10 +41,10 @@ class Runner:
         if again.passed or type(again.outcome.error) is not type(self.shown.outcome.error):
             raise LookupError  # the copy is not the answer, as when a decorator changes it
 
-    def follow(self, trial: Trial) -> tuple[Trial, Watch]:
-        """The answer as it is, line by line."""
-        with Watch(200_000, by_line=True) as watch:
-            return try_case(self.exercise, self.unedited, trial.case, trial.expected), watch
+    def follow(self, trial: Trial, by_line: bool = True) -> tuple[Trial, Watch]:
+        """The answer as it is. Only inside `harmless`."""
+        watch = Watch(200_000, by_line)
+        return try_bare(self.exercise, self.unedited, trial.case, trial.expected, watch), watch
 
     def values(self, edits: Sequence[Edit] = ()) -> Quantities:
         """Of the answer's own expressions."""
@@ -58,13 +58,14 @@ class Runner:
             return None
 
     def run(self, copy: Answer, i: int) -> tuple[Trial, Watch]:
+        """Only inside `harmless`."""
         trial = self.trials[i]
         self._values = self.quantities.on(trial)
         if i not in self._costs:
             self._costs[i] = self._cost(trial)
         cost, steps = self._costs[i]
-        with Watch(1000 + 6 * steps) as watch:
-            result = try_case(self.exercise, copy, trial.case, trial.expected)
+        watch = Watch(1000 + 6 * steps)
+        result = try_bare(self.exercise, copy, trial.case, trial.expected, watch)
         is_slow = self._uses_torch and isinstance(result.outcome.error, RuntimeError | IndexError)
         self.spent += JUDGING + TORCH_ERROR * is_slow + cost + 2 * max(0, watch.steps - steps)
         return result, watch

@@ -27,7 +27,7 @@ from cbow_course.grading.repair.watching import Watch, harmless, mark
 from cbow_course.grading.trial import Trial, try_case
 from cbow_course.grading.values import is_finite
 
-BUDGET = 1_150_000  # of `Runner.spent`
+BUDGET = 560_000  # of `Runner.spent`
 DEPTH = 3  # edits in one repair
 CHEAPEST = 2  # the least `Edit.cost`
 
