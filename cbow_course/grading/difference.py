@@ -147,9 +147,7 @@ def _rules(output: Output, wrong: Sequence[Pair]) -> Iterator[Rule]:
         lambda p: p.expected.T,
     )
     if start is not None:
-        cause = _(
-            "The step is never stored. An operation on a copy, or on a[ids], leaves the original as it was."
-        )
+        cause = _("The step is missing, or it is made on a copy, such as a[ids], and never stored.")
         yield (
             Finding("no-step", fill(_("{name} has not moved at all"), name=name), cause),
             lambda p: plain(p.case.args[start]),

@@ -81,7 +81,8 @@ def right_values(right: Sequence[str]) -> Finding | None:
     """It blames no line: a value that the reference never has may be a step on another right way."""
     if not right:
         return None
-    symptom = fill(_("your values of {names} are right"), names=listed(f"`{name}`" for name in right[:6]))
+    names = listed(f"`{name}`" for name in right[:6])
+    symptom = fill(_("the lesson's way also passes through your values of {names}"), names=names)
     return Finding(None, symptom, _("Look at the steps that come after them."))
 
 
