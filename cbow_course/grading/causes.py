@@ -7,7 +7,7 @@ from cbow_course.grading.dependence import hard_input, ignored_arguments
 from cbow_course.grading.difference import Finding, trait_of
 from cbow_course.grading.exercise import Answer, Exercise, Mistake, Wrong
 from cbow_course.grading.formulas import formula_fault, unlike_formula
-from cbow_course.grading.known import known_mistake
+from cbow_course.grading.known import known_mistake, may_be_chance
 from cbow_course.grading.observations import (
     VAGUE,
     changed_argument,
@@ -65,14 +65,36 @@ def causes(
 ) -> list[Finding]:
     """`others` are the course's exercises, which are never edited."""
     findings, is_named = seen(exercise, trials)
-    if is_named:
+    if is_named and not may_be_chance(exercise, trials):
         return findings
     try:
+        if is_named:
+            return _exact_slip(exercise, answer, trials, others) or findings
         return _searched(exercise, answer, trials, others, findings)
     except Exception:  # edited code can make any value at all, and that must not cost the learner's verdict
         if STRICT:
             raise
         return findings
+
+
+def _runner(
+    exercise: Exercise, answer: Answer, trials: Sequence[Trial], others: Container[str]
+) -> Runner | None:
+    try:
+        return Runner(exercise, answer, trials, others)
+    except LookupError:
+        return None
+
+
+def _exact_slip(
+    exercise: Exercise, answer: Answer, trials: Sequence[Trial], others: Container[str]
+) -> list[Finding]:
+    """One edit that hits the right number exactly is better evidence than a near match with a mistake."""
+    runner = _runner(exercise, answer, trials, others)
+    repair = runner and find_repair(runner)
+    if runner and repair and repair.is_whole and not (repair.doubt or repair.edits[1:]):
+        return _in_words(runner, repair.edits, alone=True)
+    return []
 
 
 def _searched(
@@ -82,10 +104,7 @@ def _searched(
     others: Container[str],
     findings: list[Finding],
 ) -> list[Finding]:
-    try:
-        runner = Runner(exercise, answer, trials, others)
-    except LookupError:
-        runner = None
+    runner = _runner(exercise, answer, trials, others)
     if runner and (unwritten := placeholder(runner)):
         return _merged(
             [each for each in findings if each.id not in ("unfinished", "wrong-type")], [unwritten]

@@ -1,6 +1,7 @@
 """Recognise a known mistake by its behaviour."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cbow_course.grading.exercise import Exercise, Mistake
 from cbow_course.grading.trial import Trial, try_case
@@ -23,6 +24,13 @@ def known_mistake(exercise: Exercise, trials: Sequence[Trial]) -> Mistake | None
         if shown > 1:
             explaining.setdefault(mistake.id, mistake)
     return next(iter(explaining.values())) if len(explaining) == 1 else None
+
+
+def may_be_chance(exercise: Exercise, trials: Sequence[Trial]) -> bool:
+    """A hand calculation has one case and room for rounding, so another fault can come near a known one."""
+    if trials[0].case.args or trials[0].outcome.error:
+        return False
+    return not known_mistake(replace(exercise, tolerance=exercise.tolerance / 2), trials)
 
 
 def _shared_failures(exercise: Exercise, mistake: Mistake, trials: Sequence[Trial]) -> int | None:

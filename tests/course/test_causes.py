@@ -210,6 +210,16 @@ def test_two_faults_are_peeled(name, source, said):
         ),
         ("partial_slopes", "return 2 * a * b, None", "calls `exp`"),
         ("two_path_slope", "q = x**2 + 1\nvia_q = 3 * x / q\nreturn 3 * log(q) * via_q", "are right"),
+        (
+            "one_matrix_scores",
+            "return 0.491**2 + 0.23**2 + 0.065**2, 0.105 * -0.491 + 0.463 * -0.23 + 0.079 * 0.065",
+            "from step 2",
+        ),
+        (
+            "scores",
+            "u = np.array([0] * W_out.shape[1])\nfor j in range(len(h)):\n    u[j] = W_out[:, j] @ h\nreturn u",
+            "does not belong",
+        ),
         ("sampled_slopes", "return 1 - s_O, 1 / (1 - s_n)", "operator"),
         ("mean_and_error", "n = len(values)\nreturn np.mean(values), np.std(values) / n", "line 2"),
         ("lookup_formula", "return [w_00 * x_0 + w_01 * x_0, w_10 * x_1 + w_11 * x_1]", "separate terms"),

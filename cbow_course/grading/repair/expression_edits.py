@@ -321,6 +321,9 @@ def _constants(node: Any, parent: ast.AST, field: str, scope: Scope) -> Iterator
         fault = _("the {what} in {whole} is the wrong number").format(what=text(node), whole=text(parent))
     for size in [*scope.sizes, *(name(v) for v in scope.variables if v not in scope.arguments)]:
         yield size, "hard-coded", fault, 1
+    if type(node.value) is int and isinstance(parent, ast.List):
+        cut = _("{what} makes an array of whole numbers, which cuts off fractions").format(what=text(parent))
+        yield ast.Constant(float(node.value)), "fractions-cut-off", cut, 0
     near = [node.value + 1, node.value - 1] if isinstance(node.value, int) else []
     if node.value and not isinstance(getattr(parent, "op", 0), ast.Pow):  # that would only undo a division
         fault = _("the {what} in {whole} has the wrong sign").format(what=text(node), whole=text(parent))
@@ -405,7 +408,9 @@ def _calls(node: ast.Call, scope: Scope) -> Iterator[Change]:
         fault = _("the minus is on the wrong side of the brackets of {what}").format(what=text(node))
         yield ast.UnaryOp(ast.USub(), mirrored), "wrong-sign", fault, 1
     subjects = [*node.args[:2], *([node.func.value] if isinstance(node.func, ast.Attribute) else [])]
-    for subject in subjects:
+    for subject in (
+        subjects if called != "array" else ()
+    ):  # a list would only hide a fault of the array's type
         if not isinstance(subject, ast.Name) or subject.id in scope.variables:
             yield (
                 subject,
