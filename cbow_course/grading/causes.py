@@ -194,6 +194,7 @@ def _merged(findings: list[Finding], better: list[Finding]) -> list[Finding]:
         return [*findings, *better]
     told = {*VAGUE} - {"some-words-wrong", "items-missing", "items-extra"}
     kept = [each for each in findings if each.id not in told or each.is_exception]
+    kept = [replace(each, cause="") if each.id == "imprecise" else each for each in kept]  # it was a guess
     lead = int(bool(findings) and findings[0].id not in VAGUE)
     return [*kept[:lead], *better, *kept[lead:]]
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from cbow_course.grading.exercise import Exercise, Mistake
 from cbow_course.grading.trial import Trial, try_case
 from cbow_course.grading.values import agree, is_finite
@@ -30,7 +32,8 @@ def may_be_chance(exercise: Exercise, trials: Sequence[Trial]) -> bool:
     """A hand calculation has one case and room for rounding, so another fault can come near a known one."""
     if trials[0].case.args or trials[0].outcome.error:
         return False
-    return not known_mistake(replace(exercise, tolerance=exercise.tolerance / 2), trials)
+    size = max(1, *(np.abs(part).max() for part in trials[0].expected))  # rounding does not grow with it
+    return not known_mistake(replace(exercise, tolerance=exercise.tolerance / 2 / size), trials)
 
 
 def _shared_failures(exercise: Exercise, mistake: Mistake, trials: Sequence[Trial]) -> int | None:

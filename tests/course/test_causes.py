@@ -217,8 +217,15 @@ def test_two_faults_are_peeled(name, source, said):
         ),
         (
             "scores",
-            "u = np.array([0] * W_out.shape[1])\nfor j in range(len(h)):\n    u[j] = W_out[:, j] @ h\nreturn u",
+            "u = np.array([0] * len(W_out.T))\nfor j in range(len(h)):\n    u[j] = W_out[:, j] @ h\nreturn u",
             "does not belong",
+        ),
+        ("cat_hidden", "return np.tanh([-0.491, -0.230, 0.065]).tolist()", "`tolist` does not"),
+        ("window_score_slope", "return n_j * (y_j - 1) + y_j", "the factor `2`"),
+        (
+            "wrong_vectors_loss",
+            "return -(-0.4908 * 0.1045 + -0.2299 * 0.463 + 0.0655 * 0.0794) + log(8.3326)",
+            "output vector",
         ),
         ("sampled_slopes", "return 1 - s_O, 1 / (1 - s_n)", "operator"),
         ("mean_and_error", "n = len(values)\nreturn np.mean(values), np.std(values) / n", "line 2"),

@@ -9,13 +9,11 @@ from cbow_course.grading.exercise import Answer, Exercise, Wrong
 from cbow_course.grading.known import known_mistake
 from cbow_course.grading.observations import wrong_parts
 from cbow_course.grading.repair.code import Edit
-from cbow_course.grading.repair.pieces import text
 from cbow_course.grading.repair.progress import digest, progress
 from cbow_course.grading.repair.runner import Runner
 from cbow_course.grading.repair.watching import Mark, Stopped, Watch, mark
 from cbow_course.grading.trial import Trial, contained
 from cbow_course.grading.values import is_numeric
-from cbow_course.language import _
 
 # Edits that can uncover a second mistake. Others, such as taking out data, may themselves make one.
 UNCOVERING = """wrong-comparison off-by-one result-dropped wrong-sign brackets wrong-axis fails-with-repeats
@@ -135,26 +133,6 @@ def refined(runner: Runner, repair: Repair, edits: Sequence[Edit], budget: int) 
     return repair
 
 
-def modest(runner: Runner, repair: Repair) -> Repair:
-    """An edit that passes by a trick shows where the fault is, but not what it is."""
-
-    def is_trick(edit: Edit) -> bool:
-        if edit.wraps and isinstance(edit.slot[0], ast.Compare) and edit.id.startswith("missing-"):
-            return True  # as `a * b == 0` stands for two tests
-        if edit.id not in ("wrong-operator", "brackets") or edit.twins or not repair.is_whole:
-            return False
-        # As `1 - (1 - s)` does, it only cancels code, if one of its parts does as well.
-        others = [each for each in repair.edits if each is not edit]
-        parts = [each for each in ast.walk(edit.at) if isinstance(each, ast.expr) and each is not edit.at]
-        return any(passes(runner, [*others, replace(edit, new=part)]) for part in parts[:12])
-
-    def placed(edit: Edit) -> Edit:
-        place = edit.slot[0] if isinstance(edit.slot[0], ast.Compare) else edit.at
-        return replace(edit, fault=_("{what} has the wrong value").format(what=text(place)), among_others="")
-
-    return replace(repair, edits=tuple(placed(edit) if is_trick(edit) else edit for edit in repair.edits))
-
-
 def confirmed(runner: Runner, repair: Repair) -> Repair:
     """Of a doubtful repair, the edits that each alone lead to a value of the reference's."""
     if runner.shown.outcome.error:  # any edit that gets past the error leads to more values
@@ -219,7 +197,12 @@ def _is_arithmetic(edit: Edit) -> bool:
 
 
 def _adds(repair: Repair) -> bool:
-    return any(edit.id in ("missing-step", "missing-term", "missing-axis") for edit in repair.edits)
+    return any(
+        edit.id in ("missing-step", "missing-term", "missing-axis")
+        or edit.id == "missing-factor"
+        and isinstance(getattr(edit.new, "right", None), ast.Constant)
+        for edit in repair.edits
+    )
 
 
 def passes_probe(runner: Runner, repair: Repair) -> bool:

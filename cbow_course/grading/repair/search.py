@@ -13,7 +13,6 @@ from cbow_course.grading.repair.proof import (
     Repair,
     fewest,
     likeliest,
-    modest,
     passes,
     passes_probe,
     refined,
@@ -23,6 +22,7 @@ from cbow_course.grading.repair.proof import (
 )
 from cbow_course.grading.repair.runner import Runner
 from cbow_course.grading.repair.suspects import ranked_edits
+from cbow_course.grading.repair.tricks import modest
 from cbow_course.grading.repair.watching import Watch, harmless, mark
 from cbow_course.grading.trial import Trial, try_case
 from cbow_course.grading.values import is_finite
