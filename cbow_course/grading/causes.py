@@ -146,7 +146,8 @@ def _followed(runner: Runner, answer: Answer, is_first: bool) -> list[Finding]:
 def _known_and_more(exercise: Exercise, trials: Sequence[Trial], read: list[Finding]) -> list[Finding]:
     parts = [_as_finding(each) for each in known_parts(exercise, trials)]
     if len(parts) == 1:
-        return [*parts, Finding(None, _("that explains only a part of the results, so there may be more"))]
+        hedged = fill(_("judging by some of the results, {symptom}"), symptom=parts[0].symptom)
+        return [replace(parts[0], symptom=hedged), Finding(None, _("that may not be all"))]
     if any(each.latex for each in read):  # a formula is exact, and two mistakes can add up to it by luck
         return []
     if not parts and (rounded := known_but_rounded(exercise, trials)):

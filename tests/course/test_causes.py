@@ -227,6 +227,18 @@ def test_two_faults_are_peeled(name, source, said):
             "return -(-0.4908 * 0.1045 + -0.2299 * 0.463 + 0.0655 * 0.0794) + log(8.3326)",
             "output vector",
         ),
+        (
+            "multi_head",
+            "d, n = Q.shape[1] // heads, range(heads)\n"
+            "A = [attention_weights(Q[:, i::heads] / np.sqrt(d), K[:, i::heads]) for i in n]\n"
+            "return np.hstack([A[i] @ Z[:, i::heads] for i in n])",
+            "wrong size",
+        ),
+        (
+            "lookup_formula",
+            "return [[w_00, w_01], [w_10, w_11], [w_20, w_21]][np.argmax([x_0, x_1, x_2])]",
+            ": the result is always",
+        ),
         ("sampled_slopes", "return 1 - s_O, 1 / (1 - s_n)", "operator"),
         ("mean_and_error", "n = len(values)\nreturn np.mean(values), np.std(values) / n", "line 2"),
         ("lookup_formula", "return [w_00 * x_0 + w_01 * x_0, w_10 * x_1 + w_11 * x_1]", "separate terms"),

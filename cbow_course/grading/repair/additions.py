@@ -158,6 +158,9 @@ def additions(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> Iter
                 _("{what} has a factor {other} too many").format(what=what, other=text(other)),
                 2,
             )
+        elif ast.unparse(other) in scope.multipliers:  # the division may only undo that product
+            fault = _("the part that {what} plays is {other} times too large")
+            yield quotient, "missing-factor", fault.format(what=what, other=text(other)), rank
         else:
             yield (
                 quotient,
@@ -183,6 +186,8 @@ def _is_factor_of(part: ast.expr, node: ast.expr) -> bool:
     """Then a division only cancels it."""
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
         return _is_factor_of(part, node.left) or _is_factor_of(part, node.right)
+    if isinstance(node, ast.UnaryOp):
+        return _is_factor_of(part, node.operand)
     if isinstance(node, ast.Call) and function_name(node) in ("einsum", "multiply"):
         return any(_is_factor_of(part, each) for each in node.args)
     return text(part) == text(node)

@@ -23,7 +23,11 @@ def loans(runner: Runner, cleared: set[ast.AST]) -> Iterator[Edit]:
     values, results = runner.values(), [*returned(runner.code.tree)]
     lent, lacking = runner.quantities.numbers(runner.shown), _lacking(runner, values)
     suspects = _suspects(runner, values, cleared)
-    astray = {slot[0] for slot, yours in suspects.items() if mark(yours)} - cleared
+    steps = [node for node in ast.walk(runner.code.tree) if isinstance(node, ast.Assign)]
+    several: dict[ast.AST, ast.AST] = {
+        each.value: each for each in steps if isinstance(each.value, ast.Tuple)
+    }
+    astray = {several.get(slot[0], slot[0]) for slot, yours in suspects.items() if mark(yours)} - cleared
     for slot, yours in suspects.items():
         earlier = tuple(each for each in values.steps_to(get(slot)) if each in astray - {slot[0]})
         for k in sorted(lacking, key=lambda k: lacking[k].shape != getattr(yours, "shape", None))[:8]:

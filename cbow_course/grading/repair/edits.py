@@ -60,14 +60,32 @@ def edits_of(code: Code, reference: ast.AST, values: Mapping[str, Any]) -> list[
             sizes,
             wanted,
             list(dict.fromkeys(numbers)),
+            _multipliers(function),
         )
         for slot in slots(function):
             node = get(slot)
             changes = _statement(node) if isinstance(node, ast.stmt) else expression_changes(slot, scope)
-            found += [Edit(slot, change[0], node, *change[1:]) for change in changes]
+            found += [Edit(slot, each[0], node, *each[1:]) for each in changes if not _cancels(slot, each[0])]
         found += [*_blocks(function, variables), *_misspelt(function, variables)]
     # Taking a piece out comes first: other edits may only cancel it, which would explain nothing.
     return sorted(found, key=_order)
+
+
+def _cancels(slot: Slot, new: ast.AST) -> bool:
+    """`a - a` or `a / a` would only switch other code off, and the fault is in that code."""
+    parent, field, _index = slot
+    if not (isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Sub | ast.Div | ast.FloorDiv)):
+        return False
+    if isinstance(get(slot), ast.Name):  # it may be one half of a swap
+        return False
+    other = parent.right if field == "left" else parent.left
+    return type(new) is type(other) and ast.dump(new) == ast.dump(other)
+
+
+def _multipliers(function: ast.FunctionDef) -> set[str]:
+    products = [n for n in ast.walk(function) if isinstance(n, ast.BinOp) and isinstance(n.op, ast.Mult)]
+    sides = [side for each in products for side in (each.left, each.right)]
+    return {ast.unparse(side).lstrip("-") for side in sides}
 
 
 def _order(edit: Edit) -> tuple[int, bool, bool, bool]:

@@ -2,7 +2,7 @@
 
 import ast
 import copy
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -50,6 +50,7 @@ class Scope:
     sizes: Sequence[ast.expr]  # such as len(context)
     wanted: Sequence[ast.Call]  # the calls in the reference
     numbers: Sequence[Any]  # the numbers and texts in the reference
+    multipliers: Collection[str]  # the code that is a factor somewhere in the answer
 
 
 @lru_cache(4096)
