@@ -239,6 +239,11 @@ def test_two_faults_are_peeled(name, source, said):
             "return [[w_00, w_01], [w_10, w_11], [w_20, w_21]][np.argmax([x_0, x_1, x_2])]",
             ": the result is always",
         ),
+        (
+            "climbed_probability",
+            "top = exp(-0.151)\ntotal = 6.872 + top\nreturn top, total, 1 / (1 + exp(0.151))",
+            "operator",
+        ),
         ("sampled_slopes", "return 1 - s_O, 1 / (1 - s_n)", "operator"),
         ("mean_and_error", "n = len(values)\nreturn np.mean(values), np.std(values) / n", "line 2"),
         ("lookup_formula", "return [w_00 * x_0 + w_01 * x_0, w_10 * x_1 + w_11 * x_1]", "separate terms"),

@@ -223,6 +223,13 @@ loss.mistake(
 )(lambda u, target: log_sum_exp(u) - u.max())
 
 loss.mistake(
+    "missing-term",
+    "the result is only the log-sum-exp",
+    "Equation (5) has a second term, with the target's score.",
+    VECTORS,
+)(lambda u, target: log_sum_exp(u))
+
+loss.mistake(
     "summed-over-all-words",
     "the losses of all the words are added up",
     "Only the target's probability appears in equation (4).",

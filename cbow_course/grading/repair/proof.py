@@ -43,6 +43,8 @@ class Repair:
             b.at in (ast.walk(a.at) if self.edits[2:] or _is_sweeping(a) else a.regrouped)
             for a, b in permutations(self.edits, 2)
         )
+        if any(_rewrites(a, b) for a, b in permutations(self.edits, 2)):
+            return False
         if self.edits[1:] and any(edit.only_alone for edit in self.edits):
             return False
         if any(edit.id == "wrong-step" and edit.in_right_code for edit in self.edits):
@@ -62,6 +64,11 @@ class Repair:
         if not self.is_plain:
             return 3
         return min(len(self.edits), 2) if any(edit.id == "wrong-step" for edit in self.edits) else 0
+
+
+def _rewrites(a: Edit, b: Edit) -> bool:
+    """With another operator, and a variable in place of a number, little of the expression is left."""
+    return a.id == "wrong-operator" and b.id == "hard-coded" and b.slot[0] is a.at
 
 
 def _is_sweeping(edit: Edit) -> bool:
