@@ -174,11 +174,16 @@ def _from_whole_repair(
         more = Finding(None, _("that may not be all"))
         return [*read, *_in_words(runner, sure), *[more] * (len(sure) < len(repair.edits))]
     edits = _in_words(runner, repair.edits, alone=len(repair.edits) == 1)
-    if rival := repair.rival:
-        symptom = fill(
-            _("another change also makes it pass, so it may instead be that {fault}"), fault=rival.fault
+    if rival := repair.rival:  # each makes it pass, so neither is blamed alone
+        edit = repair.edits[0]
+        either = (
+            _("either {fault}, or {other}")
+            if rival.fault != edit.fault
+            else _("in one of two lines, {fault}")
         )
-        edits.append(Finding(None, symptom, fill(_("See {lines}"), lines=runner.code.line_of(rival.at))))
+        lines = listed(dict.fromkeys(runner.code.line_of(each.at) for each in (edit, rival)))
+        symptom = fill(either, fault=edit.fault, other=rival.fault)
+        edits = [Finding(edit.id, symptom, fill(_("See {lines}"), lines=lines))]
     if exercise.symbols and read and any(edit.id == "wrong-number" for edit in edits):
         return read  # in a formula, another number can make up for a fault that is elsewhere
     # The whole result says more than a piece that is added.

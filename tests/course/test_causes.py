@@ -271,6 +271,13 @@ def test_right_code_is_not_blamed(name, source, false):
     assert verdict.status == "wrong" and false not in verdict.message, verdict.message
 
 
+def test_of_two_lines_that_may_be_wrong_neither_is_blamed_alone():
+    source = "p_a = count_a / total\np_b = count_a / total\nreturn total * p_a * p_b"
+    verdict = grade(in_a_cell("chance_count", source))
+    assert verdict.symptom.startswith("in one of two lines")
+    assert "line 2" in verdict.notes[0] and "line 3" in verdict.notes[0]
+
+
 def test_work_above_the_stub_is_unfinished():
     verdict = grade(in_a_cell("softmax", "e = np.exp(u)\nraise NotImplementedError"))
     assert (verdict.status, verdict.mistake) == ("todo", "unfinished")
