@@ -8,8 +8,9 @@ import numpy as np
 
 from cbow_course.arrays import Array, Ids, Matrix
 from cbow_course.checks.common import EXTREME, REPEATS, numbers, words
-from cbow_course.checks.steps.in_place import ON_A_COPY, stepped
+from cbow_course.checks.steps.in_place import explain_no_move, stepped
 from cbow_course.checks.steps.parts import add_once
+from cbow_course.grading.evidence import parameters
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output
 from cbow_course.language import _
 from cbow_course.reference import seventeen_million_words as reference
@@ -152,7 +153,10 @@ def adding_cases(rng: np.random.Generator) -> Iterator[Case]:
 
 
 def run_adding(answer: Answer, matrix: Matrix, *rest: Any) -> Matrix:
+    old = matrix.copy()
     answer(matrix, *rest)
+    if np.array_equal(matrix, old):
+        explain_no_move(answer, parameters(reference.add_flat), [old, *rest], [0], "rows", "not-in-place")
     return matrix
 
 
@@ -171,10 +175,6 @@ add_flat = Exercise(
 )
 
 add_flat.mistake(*REPEATS_LOST)(add_once)
-
-add_flat.mistake("not-in-place", "the matrix does not change", f"flatten() always gives a copy. {ON_A_COPY}")(
-    lambda matrix, ids, rows: np.add.at(matrix.copy(), ids, rows)
-)
 
 
 def step_cases(rng: np.random.Generator) -> Iterator[Case]:

@@ -84,7 +84,7 @@ ANSWERS = [
         "sampled_slopes",
         "return s_O - 1, 1 / (1 - s_n) * s_n * (1 - s_O)",
         "`s_n` is the wrong variable",
-        "may instead be that `s_O`",
+        "or `s_O` is the wrong variable",
     ),
     ("loss_of_climbed", "return -log(0.1112), 1 / 8", "needs a logarithm and a minus"),
     (

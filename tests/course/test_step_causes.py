@@ -83,3 +83,15 @@ def with_unknown(tokens, min_count):
 )
 def test_habits_from_other_models(name, answer, mistake):
     assert grade(answer, name).mistake == mistake
+
+
+@pytest.mark.parametrize(
+    ("answer", "mistake"),
+    [
+        (lambda matrix, ids, rows: None, "no-step"),
+        (lambda matrix, ids, rows: np.add.at(matrix.flatten(), 0, rows.flat[0]), "not-in-place"),
+        (lambda matrix, ids, rows: np.add.at(matrix.copy(), ids, rows), "not-in-place"),
+    ],
+)
+def test_adding_rows_tells_a_copy_from_no_step(answer, mistake):
+    assert grade(answer, "add_flat").mistake == mistake

@@ -13,8 +13,9 @@ from cbow_course.grading.wording import listed
 from cbow_course.language import _
 
 ON_A_COPY = (
-    "`a = a - b` makes a new array, and `a -= b` changes the old one. `a[ids]` is a copy too, and ravel() "
-    "or reshape() can give one, so a second index or np.add.at on it changes nothing."
+    "`a = a - b` makes a new array, and `a -= b` changes the old one. `a[ids]` is a copy too, as is "
+    "a.flatten(), and ravel() or reshape() can give one, so a second index or np.add.at on it changes "
+    "nothing."
 )
 
 
@@ -43,14 +44,17 @@ def stepped(
         loss = reference(*right, *rest)
         still = [i for i in still if not np.allclose(right[i], old[i])]
         if still and (loss is None or np.isscalar(result)):  # a result of another form is explained first
-            _explain(answer, parameters(reference), [*old, *rest], still, copy_id)
+            explain_no_move(answer, parameters(reference), [*old, *rest], still, "lr", copy_id)
     return result
 
 
-def _explain(answer: Answer, names: Sequence[str], args: list[Any], still: list[int], copy_id: str) -> None:
-    # With NaN for lr, every array that receives a step shows it.
-    args[:2] = (matrix.view(Traced) for matrix in args[:2])
-    args[names.index("lr")] = np.nan
+def explain_no_move(
+    answer: Answer, names: Sequence[str], args: list[Any], still: list[int], factor: str, copy_id: str
+) -> None:
+    """With NaN for the argument `factor`, every array that receives a step shows it."""
+    for i in still:
+        args[i] = args[i].view(Traced)
+    args[names.index(factor)] = args[names.index(factor)] * np.nan
     with suppress(Exception):
         answer(*args)
     still = [i for i in still if not np.isnan(args[i]).any()]

@@ -37,7 +37,8 @@ FAMILIES = [
     for line in """sum mean max min prod median, exp log log2 log10 sqrt abs, zeros ones empty,
     zeros_like ones_like, argmax argmin max, argsort sort, maximum minimum, floor ceil round int, lower upper,
     append extend, outer dot multiply, std var, any all, add subtract, softmax log_softmax, uniform normal,
-    sigmoid logsigmoid tanh, findall split, cross_entropy nll_loss, int float, sorted list set""".split(",")  # noqa: SIM905
+    sigmoid logsigmoid tanh, findall split, cross_entropy nll_loss, int float, sorted list set,
+    flatten ravel""".split(",")  # noqa: SIM905
 ]
 OPTIONS = {"keepdim": "keepdims", "dim": "axis"}
 REDUCTIONS = {
