@@ -142,12 +142,13 @@ def _lists(name: str, yours: Any, expected: Any, unit: Unit) -> Finding | None:
     return _missing_and_extra(name, list(missing.values()), list(extra.values()), unit)
 
 
-def _letters(item: Any) -> list[str]:
-    return sorted(re.findall(r"\w+", repr(item)))
+def _words(items: list[Any]) -> list[list[str]]:
+    return sorted(re.findall(r"\w+", repr(item)) for item in items)
 
 
 def _missing_and_extra(name: str, missing: list[Any], extra: list[Any], unit: Unit) -> Finding:
-    if missing and sorted(map(_letters, missing)) == sorted(map(_letters, extra)):
+    right, yours = _words(missing), _words(extra)
+    if right != yours and sorted(map(sorted, right)) == sorted(map(sorted, yours)):
         return Finding("wrong-order", fill(_(unit.order_inside), name=name, some=_some(extra[:1])))
     if missing and extra:
         return Finding(

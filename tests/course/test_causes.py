@@ -244,6 +244,8 @@ def test_two_faults_are_peeled(name, source, said):
             "top = exp(-0.151)\ntotal = 6.872 + top\nreturn top, total, 1 / (1 + exp(0.151))",
             "operator",
         ),
+        ("sigmoid", "return np.exp(u) / (1 + np.exp(-u))", "lacks a term"),
+        ("count_pairs", "return Counter(' '.join(p) for s in sentences for p in zip(s, s[1:]))", "the order"),
         ("sampled_slopes", "return 1 - s_O, 1 / (1 - s_n)", "operator"),
         ("mean_and_error", "n = len(values)\nreturn np.mean(values), np.std(values) / n", "line 2"),
         ("lookup_formula", "return [w_00 * x_0 + w_01 * x_0, w_10 * x_1 + w_11 * x_1]", "separate terms"),

@@ -168,7 +168,7 @@ def additions(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> Iter
                 _("{what} is not divided by {other}").format(what=what, other=text(other)),
                 rank,
             )
-    for other in [*map(name, scope.variables), one]:
+    for other in (each for each in [*map(name, scope.variables), one] if text(each) != what):
         fault = _("{what} lacks a term with {other}").format(what=what, other=text(other))
         for op in (ast.Add, ast.Sub):
             yield (

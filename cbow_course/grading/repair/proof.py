@@ -145,7 +145,9 @@ def confirmed(runner: Runner, repair: Repair) -> Repair:
     if runner.shown.outcome.error:  # any edit that gets past the error leads to more values
         return repair
     before = _reached(runner, ())
-    single = [edit for edit in repair.edits if edit.id != "wrong-step" and not edit.twins]
+    # Typed numbers in another order can make up for a wrong index.
+    unsure = ("wrong-step",) if runner.shown.case.args else ("wrong-step", "operands-swapped")
+    single = [edit for edit in repair.edits if edit.id not in unsure and not edit.twins]
     # An edit can put the whole result into an early variable, and so make the rest of the code look wrong.
     results = {*map(mark, runner.shown.expected)} - before if runner.shown.case.args else set()
     sure = [edit for edit in single if _reached(runner, [edit]) - results > before]
