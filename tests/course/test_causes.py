@@ -6,6 +6,7 @@ import random
 import textwrap
 from dataclasses import replace
 from importlib import import_module
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from cbow_course.catalog import course, exercise
 from cbow_course.grading.formulas import typeset
 from cbow_course.grading.judge import Course, judge
 from cbow_course.grading.repair.code import FILE, Code
+from cbow_course.grading.repair.edits import edits_of
 from cbow_course.grading.repair.guards import MOST
 from cbow_course.grading.repair.watching import Stopped, Watch
 
@@ -326,6 +328,14 @@ def test_a_list_that_is_extended_from_itself_ends(step):
     """One line that would fill the memory, with no step between at which to stop it."""
     answer = in_a_cell("count_pairs", f"rows = [0]\n{step}\nreturn len(rows)")
     assert Code(answer).build([], {})([]) == 1 + MOST
+
+
+def test_an_append_that_an_edit_turns_into_extend_ends_too():
+    code = Code(
+        in_a_cell("count_pairs", f"rows = [0]\nrows.append(islice(rows, {2 * MOST}))\nreturn len(rows)")
+    )
+    (edit,) = [each for each in edits_of(code, code.tree, {}) if each.id == "wrong-function"]
+    assert code.build([edit], {"islice": islice})([]) == 1 + MOST
 
 
 def test_a_mutant_of_any_solution_gets_a_verdict_and_always_the_same():

@@ -19,7 +19,7 @@ def guards(node: ast.AST) -> Iterator[tuple[tuple[ast.AST, str, int | None], ast
             yield (node, "value", None), ast.Call(name("_small"), [node.value], [])
         case ast.AugAssign(op=ast.Add()):
             yield (node, "value", None), ast.Call(name("_finite"), [node.value], [])
-        case ast.Call(args=[items]) if function_name(node) == "extend":
+        case ast.Call(args=[items]) if function_name(node) in ("extend", "append"):  # an edit swaps the two
             yield (node, "args", 0), ast.Call(name("_finite"), [items], [])
 
 
