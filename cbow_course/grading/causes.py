@@ -37,7 +37,6 @@ from cbow_course.grading.trial import Trial
 from cbow_course.grading.wording import fill, listed, sentences
 from cbow_course.language import _
 
-GUESSES = ("no-step", "hard-coded", "not-finite")  # their advice is the usual cause, and a proof replaces it
 STRICT = False  # the course's own tests want to see a failure of the search
 
 
@@ -106,13 +105,12 @@ def _searched(
 ) -> list[Finding]:
     runner = _runner(exercise, answer, trials, others)
     if runner and (unwritten := placeholder(runner)):
-        return _merged(
-            [each for each in findings if each.id not in ("unfinished", "wrong-type")], [unwritten]
-        )
+        others_seen = [each for each in findings if each.id not in ("unfinished", "wrong-type")]
+        return _merged(_without_guesses(others_seen), [unwritten])
     repair, read = runner and find_repair(runner), _read_from_results(exercise, answer, trials)
     if runner and repair and repair.is_whole:
         proven = _from_whole_repair(exercise, trials, runner, repair, read)
-        return _merged([replace(each, cause="") if each.id in GUESSES else each for each in findings], proven)
+        return _merged(_without_guesses(findings), proven)
     # A known mistake says more than the place of a fault, or the name of a function.
     is_weak = repair and (repair.doubt or repair.edits[0].id == "wrong-function")
     known = _known_and_more(exercise, trials, read) if is_weak or not repair else []
@@ -125,6 +123,10 @@ def _searched(
         if runner and all(each.id in ("unfinished", "ignored-argument") for each in better):
             better += _followed(runner, answer, is_first=not better)
     return _merged(findings, better)
+
+
+def _without_guesses(findings: list[Finding]) -> list[Finding]:
+    return [replace(each, cause="") if each.is_guess else each for each in findings]
 
 
 def _followed(runner: Runner, answer: Answer, is_first: bool) -> list[Finding]:

@@ -22,6 +22,7 @@ class Finding:
     latex: str = ""  # the symptom, typeset
     reread: Section | None = None
     is_exception: bool = False  # the symptom quotes one
+    is_guess: bool = False  # the cause is only the usual one, and a proof replaces it
 
 
 @dataclass(frozen=True)
@@ -114,9 +115,8 @@ def pattern_of(exercise: Exercise, trials: Sequence[Trial], part: int) -> Findin
     if len(pairs) > 2 and all(agree(pair.yours, pairs[0].yours, 0) for pair in pairs):  # noqa: SIM102
         if is_finite(pairs[0].yours) and not all(agree(p.expected, pairs[0].expected, 0) for p in pairs):
             cause = _("Compute it from the arguments, with no fixed numbers or sizes.")
-            return Finding(
-                "hard-coded", fill(_("{name} is the same for every input"), name=output.label), cause
-            )
+            symptom = fill(_("{name} is the same for every input"), name=output.label)
+            return Finding("hard-coded", symptom, cause, is_guess=True)
     pairs = [pair for pair in pairs if same_shape(pair.yours, pair.expected) and is_finite(pair.yours)]
     wrong = [pair for pair in pairs if not agree(pair.yours, pair.expected, tolerance)]
     if not wrong:
@@ -149,7 +149,7 @@ def _rules(output: Output, wrong: Sequence[Pair]) -> Iterator[Rule]:
     if start is not None:
         cause = _("The step is missing, or it is made on a copy, such as a[ids], and never stored.")
         yield (
-            Finding("no-step", fill(_("{name} has not moved at all"), name=name), cause),
+            Finding("no-step", fill(_("{name} has not moved at all"), name=name), cause, is_guess=True),
             lambda p: plain(p.case.args[start]),
         )
         cause = _("Start from a copy of the old values, not from zeros.")
@@ -248,7 +248,10 @@ def trait_of(trials: Sequence[Trial]) -> Finding | None:
     best = [trait for trait, share in shares.items() if share == max(shares.values()) >= 0.5]
     if len(best) != 1:
         return None
-    return Finding(best[0].id, fill(_("it fails only when {when}"), when=_(best[0].when)), _(best[0].cause))
+    symptom = _("it fails only when {when}")
+    if any(trial.right and not trial.passed for trial in trials):  # it changes an argument on other cases too
+        symptom = _("its result is wrong only when {when}")
+    return Finding(best[0].id, fill(symptom, when=_(best[0].when)), _(best[0].cause), is_guess=True)
 
 
 def place_of(exercise: Exercise, trial: Trial, part: int) -> Finding | None:

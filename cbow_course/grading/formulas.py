@@ -223,8 +223,10 @@ def _factor(yours: Any, right: Any) -> Iterator[Fault]:
         top = -top
     divides, divided = _is_divided(right, top), _is_divided(yours, bottom)
     if top != 1 and bottom != 1:
-        if not (top.is_number and bottom.is_number) and divides == divided:
-            values = {"yours": bottom, "right": top} if divides else {"yours": top, "right": bottom}
+        has, needs = (bottom, top) if divides else (top, bottom)
+        is_written = yours.has(has) and right.has(needs) and not (top.is_number and bottom.is_number)
+        if is_written and divides == divided:
+            values = {"yours": has, "right": needs}
             yield Fault("wrong-factor", _("{what} has {yours} where {right} belongs"), values)
         else:
             yield Fault(

@@ -61,7 +61,7 @@ def observations(exercise: Exercise, trials: Sequence[Trial]) -> list[Finding]:
         if np.isnan(trial.outcome.parts[part]).any():
             symptom = fill(_("{name} holds NaN (not a number) on the input below"), name=name)
         cause = _("Look for a division by 0, a log of 0 or of a negative number, or an exp that overflows.")
-        broken = Finding("not-finite", symptom, "" if trait else cause)
+        broken = Finding("not-finite", symptom, "" if trait else cause, is_guess=True)
         return [trait, broken] if trait else [broken]
     pattern = pattern_of(exercise, trials, part)
     if trait and pattern and pattern.id in ("wrong-order", "imprecise", "wrong-scale"):

@@ -119,7 +119,7 @@ def _dictionaries(name: str, yours: dict[Any, Any], expected: dict[Any, Any]) ->
 
 def _lists(name: str, yours: Any, expected: Any, unit: Unit) -> Finding | None:
     if not yours:
-        return Finding("empty", fill(_("{name} is empty"), name=name), _("Nothing is ever added to it."))
+        return Finding("empty", fill(_("{name} is empty on the input below"), name=name))
     ours, theirs = Counter(map(repr, yours)), Counter(map(repr, expected))
     if len(yours) < len(expected) and yours == expected[: len(yours)]:
         rest = expected[len(yours) :]

@@ -268,11 +268,72 @@ def test_two_faults_are_peeled(name, source, said):
             "s = 1 / (1 + exp(-u))\nreturn -t * log(s) + (1 - t) * log(1 - s), (s - t) * s * (1 - s)",
             "operator",
         ),
+        ("walk_to_climbed", "p = 1.0\np *= 0.6\nreturn p", "squared"),
+        ("matching_rate", "return lr * C * 0.5", "belongs"),
+        ("untransposed_hidden", "return [-0.094 * 0 + -0.444 * 1, -0.491 * 0 + -0.230 * 1]", "0.094"),
+        ("loss_of_climbed", "return -log(0.1112), log(1 / 8)", "inverse"),
     ],
 )
 def test_right_code_is_not_blamed(name, source, false):
     verdict = grade(in_a_cell(name, source), name)
     assert verdict.status == "wrong" and false not in verdict.message, verdict.message
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "true", "trick"),
+    [
+        (
+            "nearest",
+            "U = unit_rows(vectors)\ns = U @ U[index]\ns[index] = np.inf\nreturn np.argsort(-s)[:k]",
+            "`np.inf` has the wrong sign",
+            "replaces",
+        ),
+        (
+            "paired_interval",
+            "d = np.asarray(b) - np.asarray(a)\nh = k * d.std(ddof=1)\nreturn d.mean() - h, d.mean() + h",
+            "wrong way round",
+            "bracket",
+        ),
+        (
+            "build_vocabulary",
+            "n, ids = Counter(tokens), {}\nfor w in sorted(n):\n    f = 100 * n[w] / len(tokens)\n"
+            "    if f >= min_count:\n        ids[w] = len(ids)\nreturn ids",
+            "has the wrong value",
+            "fixed number",
+        ),
+        (
+            "sigmoid",
+            "u = np.asarray(u, float)\ns = np.zeros_like(u)\nup = u >= 0\n"
+            "s[up] = 1 / (1 + np.exp(-u[up]))\nreturn s",
+            "one of its two outcomes",
+            "exponential",
+        ),
+        (
+            "shared_gradients",
+            "from scipy.special import expit as sigmoid\n"
+            "e = sigmoid((H * R).sum(axis=-1, keepdims=True))\nD = sigmoid(H @ Z.mT)\n"
+            "return e * R + D @ Z, e * H, D.mT @ H",
+            "lacks a term",
+            "minus",
+        ),
+        (
+            "loop_hidden",
+            "h = W[context[0]]\nfor c in context[1:]:\n    h += W[c]\nreturn h / len(context)",
+            "changed in place",
+            "it fails only",
+        ),
+        (
+            "skip_gram_pairs",
+            "n = range(len(ids))\n"
+            "return [(ids[i], ids[j]) for i in n for j in n if 0 < abs(i - j) <= radii[i] // 2]",
+            "dividing by `2`",
+            "ever added",
+        ),
+    ],
+)
+def test_the_plain_cause_is_told_where_a_trick_also_passes(name, source, true, trick):
+    message = grade(in_a_cell(name, source), name).message
+    assert true in message and trick not in message, message
 
 
 def test_of_two_lines_that_may_be_wrong_neither_is_blamed_alone():

@@ -23,13 +23,11 @@ def additions(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> Iter
         isinstance(parent, ast.Call) and function_name(parent) == "range"
     )
     if is_bound or is_size(node):
+        fault = _("{what} is off by one in {whole}")
+        if not (is_bound or scope.arguments):  # with one case, quite another size may be one away
+            fault = _("{what} is the wrong size to use in {whole}")
         for op in (ast.Add, ast.Sub):
-            yield (
-                ast.BinOp(node, op(), one),
-                "off-by-one",
-                _("{what} is off by one in {whole}").format(what=what, whole=text(parent)),
-                0,
-            )
+            yield ast.BinOp(node, op(), one), "off-by-one", fault.format(what=what, whole=text(parent)), 0
         if field == "lower":
             floor = ast.Call(name("max"), [ast.Constant(0), node], [])
             yield (

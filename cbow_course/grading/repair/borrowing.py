@@ -93,10 +93,7 @@ def _in_place_of(runner: Runner, own: Quantities, slot: Slot, k: int, yours: Any
     what = text(get(slot))
     fault = modest = _("{what} has the wrong value").format(what=what)
     if variable := _variable(slot):
-        modest = _("{what} gets the wrong value").format(what=text(variable))
-        fault = _("{what} gets the wrong value: {value} is not what that step needs").format(
-            what=text(variable), value=what
-        )
+        fault = modest = _("{what} gets the wrong value").format(what=text(variable))
         if _is_result(runner, k, any_output=True):  # it may be right as far as it goes
             fault = modest = _("{what} does not hold the result that is asked for").format(
                 what=text(variable)

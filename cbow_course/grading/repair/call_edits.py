@@ -48,7 +48,7 @@ def swaps(items: list[Any]) -> Iterator[list[Any]]:
             yield [items[j] if k == i else items[i] if k == j else item for k, item in enumerate(items)]
 
 
-def call_changes(node: ast.Call, scope: Scope) -> Iterator[Change]:
+def call_changes(node: ast.Call, parent: ast.AST, scope: Scope) -> Iterator[Change]:
     called, keywords = function_name(node), {keyword.arg for keyword in node.keywords}
     for args in swaps(node.args):
         yield (
@@ -72,7 +72,8 @@ def call_changes(node: ast.Call, scope: Scope) -> Iterator[Change]:
     if called == "squeeze" and not (node.args or keywords):
         fault = _("{what} drops every axis of length 1, also one that is needed").format(what=text(node))
         yield from ((changed(node, args=[ast.Constant(axis)]), "lost-axis", fault, 0) for axis in (-1, 1))
-    if len(node.args) == 1 and "sigmoid" in called or called in ("exp", "log"):
+    has_minus = any(isinstance(getattr(each, "op", 0), ast.USub | ast.Sub) for each in [parent, *node.args])
+    if has_minus and (len(node.args) == 1 and "sigmoid" in called or called in ("exp", "log")):
         mirrored = changed(node, args=[ast.UnaryOp(ast.USub(), each) for each in node.args])
         fault = _("the minus is on the wrong side of the brackets of {what}").format(what=text(node))
         yield ast.UnaryOp(ast.USub(), mirrored), "wrong-sign", fault, 1

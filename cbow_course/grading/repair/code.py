@@ -61,7 +61,7 @@ class Edit:
         old, new = (_size(each) for each in (get(self.slot), self.new))
         if self.id == "wrong-step":  # a borrowed value says only where the fault is
             return 15
-        return 4 + self.rank + len(self.twins) / 2 + max(-8, new - old) / 4 + 1.5 * self.in_right_code
+        return 4 + self.rank + len(self.twins) / 2 + max(-8, new - old) / 4 + 2 * self.in_right_code
 
     def clashes(self, other: "Edit") -> bool:
         pairs = product((self, *self.twins), (other, *other.twins))
@@ -70,7 +70,11 @@ class Edit:
 
 def _size(code: Any) -> int:
     parts = code if isinstance(code, list) else [code]
-    return sum(isinstance(node, ast.expr) for part in parts for node in ast.walk(part))
+    nodes = [node for part in parts for node in ast.walk(part)]
+    # `a += b` reads a too.
+    return sum(
+        1 + _size(n.target) if isinstance(n, ast.AugAssign) else isinstance(n, ast.expr) for n in nodes
+    )
 
 
 class Place(NamedTuple):

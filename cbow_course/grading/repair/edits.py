@@ -155,7 +155,7 @@ def _statement(node: ast.stmt) -> Iterator[Change]:
             # To add 0 would only take the line out.
             for op in (ast.Add(), ast.Sub()) if getattr(value, "value", 1) != 0 else ():
                 fault = _("`=` replaces {what}, so its earlier value is lost").format(what=text(target))
-                yield ast.AugAssign(target, op, value), "overwritten", fault, 0
+                yield ast.AugAssign(target, op, value), "overwritten", fault, int(isinstance(op, ast.Sub))
             if isinstance(target, ast.Name):
                 whole = ast.Subscript(name(target.id), ast.Constant(...), ast.Store())
                 fault = _("{what} becomes a new array, and the caller's array is left as it was").format(
@@ -259,24 +259,21 @@ def _blocks(function: ast.FunctionDef, variables: list[str]) -> Iterator[Edit]:
         slot: Slot = parent, "body", None
         body = parent.body
         for i, node in enumerate(body):
-            before, after = body[:i], body[i + 1 :]
+            before, after, is_loop = body[:i], body[i + 1 :], isinstance(node, ast.For | ast.While)
             if isinstance(node, Block) and len(node.body) > 1:
                 first, last = node.body[0], node.body[-1]
                 new = [*before, changed(node, body=node.body[:-1]), last, *after]
                 fault = _("{what} is indented too far, so it runs inside the block").format(what=text(last))
-                if isinstance(last, ast.Return):
+                if is_loop and isinstance(last, ast.Return):
                     fault = _("{what} is indented too far, so the loop ends in its first pass").format(
                         what=text(last)
                     )
                 yield Edit(slot, new, last, "indented-too-far", fault)
                 new = [*before, first, changed(node, body=node.body[1:]), *after]
-                yield Edit(
-                    slot,
-                    new,
-                    first,
-                    "inside-the-loop",
-                    _("{what} runs again in every pass of the loop").format(what=text(first)),
-                )
+                fault = _("{what} is indented too far, so it runs inside the block")
+                if is_loop:
+                    fault = _("{what} runs again in every pass of the loop")
+                yield Edit(slot, new, first, "inside-the-loop", fault.format(what=text(first)))
                 if isinstance(inner := node.body[-1], Block) and len(inner.body) > 1:
                     shorter = changed(node, body=[*node.body[:-1], changed(inner, body=inner.body[:-1])])
                     last = inner.body[-1]

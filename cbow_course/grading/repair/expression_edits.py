@@ -24,9 +24,9 @@ from cbow_course.language import _
 
 COMPARISONS: dict[type, list[type]] = {
     ast.Lt: [ast.LtE, ast.Gt, ast.GtE],
-    ast.LtE: [ast.Lt, ast.GtE, ast.Gt],
+    ast.LtE: [ast.Lt, ast.GtE, ast.Gt, ast.Eq],
     ast.Gt: [ast.GtE, ast.Lt, ast.LtE],
-    ast.GtE: [ast.Gt, ast.LtE, ast.Lt],
+    ast.GtE: [ast.Gt, ast.LtE, ast.Lt, ast.Eq],
     ast.Eq: [ast.NotEq, ast.GtE],
     ast.NotEq: [ast.Eq],
     ast.In: [ast.NotIn],
@@ -43,6 +43,7 @@ def expression_changes(slot: Slot, scope: Scope) -> Iterator[Change]:
         return
     yield from _replacements(node, parent, field, scope)
     is_module = isinstance(node, ast.Name | ast.Attribute) and root(node) not in [*scope.variables, "self"]
+    is_module &= getattr(node, "attr", "") not in ("inf", "pi", "e")
     is_value = isinstance(node, ast.Name | ast.BinOp | ast.Call | ast.Subscript | ast.Attribute | ast.UnaryOp)
     is_typed = isinstance(getattr(node, "value", None), float) and not scope.arguments  # by hand
     is_value |= is_typed and not isinstance(parent, ast.Assign)
@@ -93,7 +94,7 @@ def _replacements(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> 
                     yield kept, id, _("{what} is the complement of what is wanted").format(what=text(node)), 0
                 elif isinstance(op, ast.Div) and one and kept is right:
                     yield kept, id, _("{what} is the inverse of what is wanted").format(what=text(node)), 0
-                elif kept is left or not isinstance(op, ast.Div):  # the divisor alone would be two changes
+                elif kept is left or not isinstance(op, ast.Div | ast.FloorDiv):  # that would be two changes
                     yield kept, id, _surplus(node, extra), 0
         case ast.UnaryOp(ast.USub(), operand) if not _is_axis(parent, field):
             fault = _("the minus in {what} does not belong").format(what=text(node))
@@ -214,7 +215,7 @@ def _replacements(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> 
                         1,
                     )
         case ast.Call():
-            yield from call_changes(node, scope)
+            yield from call_changes(node, parent, scope)
         case ast.IfExp(body=body, orelse=orelse):
             yield (
                 changed(node, body=orelse, orelse=body),
@@ -245,7 +246,7 @@ def _surplus(node: ast.BinOp, part: ast.expr) -> str:
         return _("in {what}, the term {part} does not belong").format(what=text(node), part=text(part))
     if isinstance(node.op, ast.Pow):
         return _("the power in {what} does not belong").format(what=text(node))
-    if isinstance(node.op, ast.Div) and part is node.right:
+    if isinstance(node.op, ast.Div | ast.FloorDiv) and part is node.right:
         return _("in {what}, dividing by {part} does not belong").format(what=text(node), part=text(part))
     return _("in {what}, the factor {part} does not belong").format(what=text(node), part=text(part))
 

@@ -6,10 +6,11 @@ from inspect import isfunction
 
 from cbow_course.grading.difference import Finding
 from cbow_course.grading.repair.borrowing import is_rounded, numbers_in, returned
-from cbow_course.grading.repair.code import get, slots
+from cbow_course.grading.repair.code import Edit, get, slots
 from cbow_course.grading.repair.pieces import function_name, readings, text
 from cbow_course.grading.repair.runner import Runner
 from cbow_course.grading.repair.watching import harmless, mark
+from cbow_course.grading.values import agree
 from cbow_course.grading.wording import fill, listed
 from cbow_course.language import _
 
@@ -37,7 +38,9 @@ def typed_numbers(runner: Runner) -> Finding | None:
     needed, right = numbers_in(runner.quantities, runner.shown)
     lacking = [each for each in needed if each % 1 and not any(is_rounded(each, other) for other in known)]
     stray = [
-        f"`{each}`" for each in typed if each % 1 and not any(is_rounded(each, other) for other in right)
+        f"`{each}`"
+        for each in typed
+        if each % 1 and not any(is_rounded(each, other) for other in right) and _counts(runner, each)
     ]
     if lacking and 0 < len(stray) < len(typed):
         symptom = fill(
@@ -48,6 +51,13 @@ def typed_numbers(runner: Runner) -> Finding | None:
         symptom = _("it leaves out {count} of the numbers that the calculation needs")
         return Finding("unfinished", symptom.format(count=len(lacking)))
     return None
+
+
+def _counts(runner: Runner, number: float) -> bool:
+    """The result changes with it. One that is multiplied by 0 does no harm."""
+    places = [slot for slot in slots(runner.code.tree) if getattr(get(slot), "value", None) == number]
+    copy = runner.copy([Edit(slot, ast.Constant(1.1 * number), get(slot), "", "") for slot in places])
+    return not copy or not agree(runner.run(copy, 0)[0].outcome.parts, runner.shown.outcome.parts, 1e-9)
 
 
 def _computes(tree: ast.AST) -> bool:

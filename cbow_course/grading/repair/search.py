@@ -44,14 +44,15 @@ def find_repair(runner: Runner) -> Repair | None:
         runner.always = unrounded(runner)
         if passes(runner, ()):  # then rounding is the fault
             return None
-    found = _best_first(runner)
+    by_rank = ranked_edits(runner)
+    found = _best_first(runner, by_rank)
     if not found or found.is_whole and not passes_probe(runner, found):
         return None
-    return modest(runner, found)
+    return modest(runner, found, [*chain(*by_rank)])
 
 
-def _best_first(runner: Runner) -> Repair | None:
-    exercise, by_rank, known = runner.exercise, ranked_edits(runner), _known_results(runner)
+def _best_first(runner: Runner, by_rank: list[list[Edit]]) -> Repair | None:
+    exercise, known = runner.exercise, _known_results(runner)
     marks, was_right = runner.quantities.marks(runner.shown), right_parts(exercise, runner.shown)
 
     def nearness(trial: Trial, watch: Watch) -> float:

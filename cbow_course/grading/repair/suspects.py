@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from cbow_course.grading.repair.borrowing import is_rounded, loans, numbers_in
-from cbow_course.grading.repair.code import Edit
+from cbow_course.grading.repair.code import Edit, get
 from cbow_course.grading.repair.edits import edits_of
 from cbow_course.grading.repair.pieces import readings
 from cbow_course.grading.repair.runner import Runner
@@ -25,11 +25,15 @@ def ranked_edits(runner: Runner) -> list[list[Edit]]:
     edits = edits_of(runner.code, runner.quantities.code.tree, variables)
     needed = [] if runner.shown.case.args else numbers_in(runner.quantities, runner.shown)[1]
     bypassed = _only_readings(runner.code.tree.body[-1])
+    right = set() if runner.shown.right else _inside_right_values(runner)
     edits += [*twin_edits(edits)]
     for edit in sorted(edits, key=lambda edit: runner.code.places[id(edit.at)][:2] != stopped_at):
         rank = edit.rank
         if edit.at in cleared and not isinstance(edit.new, list) and edit.id != "missing-copy":
             rank, edit = rank + 2, replace(edit, in_right_code=True)
+        elif (edit.slot[0] if edit.wraps else edit.at) in right and isinstance(edit.new, ast.expr):
+            # With the wrong variable, an expression often gives a value that belongs somewhere else.
+            edit = replace(edit, in_right_code=not isinstance(edit.new, ast.Name))
         if isinstance(edit.at, ast.Name) and isinstance(edit.new, ast.Name) and edit.at.id in variables:
             rank += 2 * (_sort(variables[edit.at.id]) != _sort(variables.get(edit.new.id)))
         if edit.id == "wrong-number" and any(
@@ -56,6 +60,13 @@ def _only_readings(function: ast.AST) -> dict[ast.AST, list[ast.AST]]:
     )
     once = (node for node in names if counts[node.id] == 1)
     return {node: [step for step in steps if root(step.targets[0]) == node.id] for node in once}
+
+
+def _inside_right_values(runner: Runner) -> set[ast.AST]:
+    """The code of each expression that gives one of the reference's values."""
+    own, marks = runner.values(), runner.quantities.marks(runner.shown)
+    right = (get(own.places[k]) for k, value in own.on(runner.shown).items() if mark(value) in marks)
+    return {node for each in right for node in ast.walk(each)}
 
 
 def _cleared_code(runner: Runner) -> set[ast.AST]:

@@ -1,36 +1,79 @@
-"""An edit can pass by a trick. Then it shows where a fault is, but not what it is."""
+"""An edit can pass by a trick. Then a simpler one tells the fault, or the card names only the place."""
 
 import ast
+from collections.abc import Sequence
 from dataclasses import replace
 
-from cbow_course.grading.repair.code import Edit
+from cbow_course.grading.repair.code import Edit, get, slots
 from cbow_course.grading.repair.pieces import text
-from cbow_course.grading.repair.proof import Repair, passes
+from cbow_course.grading.repair.proof import Repair
 from cbow_course.grading.repair.runner import Runner
 from cbow_course.grading.values import agree, is_finite, is_numeric
 from cbow_course.language import _
 
+TRIES = 40  # other edits that are tried in place of each one
 
-def modest(runner: Runner, repair: Repair) -> Repair:
+
+def modest(runner: Runner, repair: Repair, every: Sequence[Edit]) -> Repair:
     """The repair as a card may tell it."""
-    told = []
-    for edit in [each for each in repair.edits if not _is_idle(runner, repair, each)] or repair.edits:
-        # A product in a comparison, as in `a * b == 0`, only stands for a second test.
-        is_test = isinstance(edit.slot[0], ast.Compare) and edit.id in ("missing-factor", "missing-term")
-        if is_test or _only_cancels(runner, repair, edit):
-            fault = _("{what} has the wrong value").format(what=text(edit.slot[0] if is_test else edit.at))
-            edit = replace(edit, fault=fault, among_others="")
-        told.append(edit)
-    return replace(repair, edits=tuple(told))
+    needed = [each for each in repair.edits if not _is_idle(runner, repair, each)] or repair.edits
+    told = {edit: _retold(runner, repair, edit, every) for edit in needed}
+    sure = tuple(told[each] for each in repair.sure if each in told)
+    return replace(repair, edits=tuple(told.values()), sure=sure)
 
 
-def _only_cancels(runner: Runner, repair: Repair, edit: Edit) -> bool:
-    """As `1 - (1 - s)` does: one of the expression's own parts would do as well."""
-    if edit.id not in ("wrong-operator", "brackets") or edit.twins or not repair.is_whole:
+def _retold(runner: Runner, repair: Repair, edit: Edit, every: Sequence[Edit]) -> Edit:
+    if edit.id == "wrong-step" or edit.twins or not isinstance(edit.at, ast.expr | ast.Assign):
+        return edit
+    # What is added inside a test, as in `a * b == 0` or `exp(u) >= 0`, only stands for another test.
+    if isinstance(edit.slot[0], ast.Compare) and edit.wraps and edit.id != "off-by-one":
+        fault = _("the test {what} is wrong, or what is done for one of its two outcomes")
+        return replace(edit, fault=fault.format(what=text(edit.slot[0])), among_others="")
+    place = runner.code.places[id(edit.at)][:2]
+    cheaper = [e for e in every if e.cost < edit.cost and runner.code.places[id(e.at)][:2] == place]
+    for other in sorted(cheaper, key=lambda each: each.cost)[:TRIES]:
+        if other.id != edit.id and _does_as_well(runner, repair, edit, other):
+            return other
+    for other in _prunings(runner, edit)[:TRIES]:
+        if _does_as_well(runner, repair, edit, other):
+            fault = _("{what} has the wrong value").format(what=text(other.at))
+            return replace(edit, fault=fault, among_others="")
+    return edit
+
+
+def _prunings(runner: Runner, edit: Edit) -> list[Edit]:
+    """The code round an edit, cut down to one part. If that will do, the edit only cancels the rest."""
+    # With the right variable, the factors of a chain rule do cancel.
+    if edit.id == "wrong-variable" or isinstance(edit.at, ast.expr) and edit.new in ast.walk(edit.at):
+        return []
+    around = [
+        s for s in slots(runner.code.tree) if isinstance(get(s), ast.expr) and edit.at in ast.walk(get(s))
+    ]
+    return [
+        replace(edit, slot=slot, new=part, at=get(slot))
+        for slot in reversed(around)
+        for part in map(get, slots(get(slot)))
+    ]
+
+
+def _does_as_well(runner: Runner, repair: Repair, edit: Edit, other: Edit) -> bool:
+    """In place of `edit`, it gives the same results on every case."""
+    rest = [each for each in repair.edits if each is not edit]
+    # It must leave the places of the other edits in the code, or it would stand for them too.
+    if any(other.clashes(each) or each.at in {*ast.walk(other.at)} - _kept(other) for each in rest):
         return False
-    others = [each for each in repair.edits if each is not edit]
-    parts = [each for each in ast.walk(edit.at) if isinstance(each, ast.expr) and each is not edit.at]
-    return any(passes(runner, [*others, replace(edit, new=part)]) for part in parts[:12])
+    copy, order = runner.copy([*rest, other]), [runner.first, *range(len(runner.trials))]
+    outcomes = ((runner.run(copy, i)[0].outcome, repair.trials[i].outcome) for i in order) if copy else ()
+    return bool(copy) and all(
+        not new.error and new.changed == old.changed and agree(new.parts, old.parts, 1e-9)
+        for new, old in outcomes
+    )
+
+
+def _kept(edit: Edit) -> set[ast.AST]:
+    return {
+        node for part in (edit.new if isinstance(edit.new, list) else [edit.new]) for node in ast.walk(part)
+    }
 
 
 def _is_idle(runner: Runner, repair: Repair, edit: Edit) -> bool:
