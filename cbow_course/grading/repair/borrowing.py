@@ -28,6 +28,8 @@ def loans(runner: Runner, cleared: set[ast.AST]) -> Iterator[Edit]:
         each.value: each for each in steps if isinstance(each.value, ast.Tuple)
     }
     astray = {several.get(slot[0], slot[0]) for slot, yours in suspects.items() if mark(yours)} - cleared
+    # No one value stands for a step in a loop, so it is not known to be right.
+    astray |= {each for each in _repeated(runner.code.tree) if isinstance(each, ast.stmt)} - cleared
     for slot, yours in suspects.items():
         earlier = tuple(each for each in values.steps_to(get(slot)) if each in astray - {slot[0]})
         for k in sorted(lacking, key=lambda k: lacking[k].shape != getattr(yours, "shape", None))[:8]:

@@ -205,7 +205,10 @@ def _replacements(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> 
                     _("{what} picks rows where columns are needed").format(what=text(node)),
                     0,
                 )
-        case ast.Slice():
+        case ast.Slice(lower, upper):
+            if bool(lower) != bool(upper):
+                fault = _("{whole} takes the part on the wrong side of its bound").format(whole=text(parent))
+                yield changed(node, lower=upper, upper=lower), "wrong-bound", fault, 0
             for bound in ("lower", "upper", "step"):
                 if getattr(node, bound):
                     yield (

@@ -33,7 +33,7 @@ def ranked_edits(runner: Runner) -> list[list[Edit]]:
             rank, edit = rank + 2, replace(edit, in_right_code=True)
         elif (edit.slot[0] if edit.wraps else edit.at) in right and isinstance(edit.new, ast.expr):
             # With the wrong variable, an expression often gives a value that belongs somewhere else.
-            edit = replace(edit, in_right_code=not isinstance(edit.new, ast.Name))
+            edit = replace(edit, in_right_code=edit.id not in ("wrong-variable", "variables-swapped"))
         if isinstance(edit.at, ast.Name) and isinstance(edit.new, ast.Name) and edit.at.id in variables:
             rank += 2 * (_sort(variables[edit.at.id]) != _sort(variables.get(edit.new.id)))
         if edit.id == "wrong-number" and any(
@@ -64,9 +64,16 @@ def _only_readings(function: ast.AST) -> dict[ast.AST, list[ast.AST]]:
 
 def _inside_right_values(runner: Runner) -> set[ast.AST]:
     """The code of each expression that gives one of the reference's values."""
-    own, marks = runner.values(), runner.quantities.marks(runner.shown)
+    own, reference = runner.values(), runner.quantities
+    values = reference.on(runner.shown).items()
+    typed = {mark(value) for k, value in values if _is_typed(get(reference.places[k]))}
+    marks = reference.marks(runner.shown) - typed  # a factor of 1 leads to those too
     right = (get(own.places[k]) for k, value in own.on(runner.shown).items() if mark(value) in marks)
     return {node for each in right for node in ast.walk(each)}
+
+
+def _is_typed(node: ast.AST) -> bool:
+    return isinstance(node, ast.UnaryOp) and isinstance(node.operand, ast.Constant)
 
 
 def _cleared_code(runner: Runner) -> set[ast.AST]:

@@ -8,6 +8,7 @@ from cbow_course.grading.repair.code import Edit, get, slots
 from cbow_course.grading.repair.pieces import text
 from cbow_course.grading.repair.proof import Repair
 from cbow_course.grading.repair.runner import Runner
+from cbow_course.grading.trial import Trial
 from cbow_course.grading.values import agree, is_finite, is_numeric
 from cbow_course.language import _
 
@@ -43,8 +44,8 @@ def _retold(runner: Runner, repair: Repair, edit: Edit, every: Sequence[Edit]) -
 
 def _prunings(runner: Runner, edit: Edit) -> list[Edit]:
     """The code round an edit, cut down to one part. If that will do, the edit only cancels the rest."""
-    # With the right variable, the factors of a chain rule do cancel.
-    if edit.id == "wrong-variable" or isinstance(edit.at, ast.expr) and edit.new in ast.walk(edit.at):
+    # With the right variable, the factors of a chain rule do cancel. A right test may be needless.
+    if edit.id in ("wrong-variable", "wrong-comparison") or edit.new in ast.walk(edit.at):
         return []
     around = [
         s for s in slots(runner.code.tree) if isinstance(get(s), ast.expr) and edit.at in ast.walk(get(s))
@@ -63,11 +64,7 @@ def _does_as_well(runner: Runner, repair: Repair, edit: Edit, other: Edit) -> bo
     if any(other.clashes(each) or each.at in {*ast.walk(other.at)} - _kept(other) for each in rest):
         return False
     copy, order = runner.copy([*rest, other]), [runner.first, *range(len(runner.trials))]
-    outcomes = ((runner.run(copy, i)[0].outcome, repair.trials[i].outcome) for i in order) if copy else ()
-    return bool(copy) and all(
-        not new.error and new.changed == old.changed and agree(new.parts, old.parts, 1e-9)
-        for new, old in outcomes
-    )
+    return copy is not None and all(_are_alike(runner.run(copy, i)[0], repair.trials[i]) for i in order)
 
 
 def _kept(edit: Edit) -> set[ast.AST]:
@@ -77,12 +74,17 @@ def _kept(edit: Edit) -> set[ast.AST]:
 
 
 def _is_idle(runner: Runner, repair: Repair, edit: Edit) -> bool:
-    """A call that changes no result, such as `tolist`, must go only to let another edit run."""
-    if edit.id != "extra-step" or not repair.edits[1:] or not (copy := runner.copy([edit])):
+    """Alone it changes no result, as when it takes out `tolist`. It only lets another edit work."""
+    if not repair.edits[1:] or not (copy := runner.copy([edit])):
         return False
     old = runner.shown.outcome
     is_telling = all(is_numeric(part) and part.any() and is_finite(part) for part in old.parts)
     if old.error or runner.shown.right or not is_telling:
         return False
     trials = enumerate(runner.trials)
-    return all(agree(runner.run(copy, i)[0].outcome.parts, trial.outcome.parts, 0) for i, trial in trials)
+    return all(_are_alike(runner.run(copy, i)[0], trial) for i, trial in trials)
+
+
+def _are_alike(a: Trial, b: Trial) -> bool:
+    new, old = a.outcome, b.outcome
+    return not new.error and new.changed == old.changed and agree(new.parts, old.parts, 1e-9)
