@@ -87,6 +87,8 @@ def formula_fault(exercise: Exercise, answer: Answer, wrong_parts: Sequence[int]
     for part in wrong_parts if len(exercise.outputs) > 1 else range(len(right)):
         faults, negated = (list(_faults(sign * yours[part], right[part])) for sign in (1, -1))
         if len(negated) == 1 and len(faults) != 1 and negated[0].id.startswith(("missing", "extra")):
+            if negated[0].id == "extra-term":  # with the sign that the learner gave it
+                negated = list(_faults(yours[part], -right[part]))
             faults = [Fault("wrong-sign", _("{what} has the wrong sign")), *negated]
         if not 0 < len(faults) <= 2:
             continue

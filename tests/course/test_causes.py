@@ -50,6 +50,9 @@ MEAN = "rows = W[contexts] * mask[..., None]\nmean = rows.sum(1) / mask.sum(1, k
 ONE_ROW = "EH = np.zeros((len(D), len(W_out)))\nEH[0] = W_out @ D[0]\nreturn EH"
 ANSWERS = [
     # one edit
+    ("one_hot", "return 1.0 * (np.arange(V) <= index)", "wrong comparison"),
+    ("context_sizes", "return [2, 3, 3, 3, 2]", "position 2"),
+    ("output_weight_slope", "return w_ij - e_j * h_i", "`w_ij` does not belong", "wrong sign"),
     ("scores", SCORES.format("u[j] = W_out[i, j] * h[i]", ""), "`=` replaces `u[j]`", "line 5"),
     ("scores", SCORES.format("u[j] += W_out[i, j] * h[i]", "    "), "indented too far", "line 6"),
     ("hidden_layer", "return W[context].mean(axis=1)", "wrong axis"),
@@ -267,6 +270,14 @@ def test_two_faults_are_peeled(name, source, said):
             "turn_loss_and_slope",
             "s = 1 / (1 + exp(-u))\nreturn -t * log(s) + (1 - t) * log(1 - s), (s - t) * s * (1 - s)",
             "operator",
+        ),
+        ("wrong_sign_loss", "u_O = 0.1514\nreturn -u_O - 7.7317", "minus in"),
+        ("cat_and_dog_after_step", "C = 2\nreturn -0.4908 - 0.5 * C * -0.2966, -0.2261", "wrong number"),
+        (
+            "window_matrix",
+            "d = abs(np.arange(P)[:, None] - np.arange(P))\nA = 1.0 * (d > 0) * (d <= radius)\n"
+            "sizes = A.sum(axis=1)\nreturn A",
+            "drops an axis",
         ),
         ("walk_to_climbed", "p = 1.0\np *= 0.6\nreturn p", "squared"),
         ("matching_rate", "return lr * C * 0.5", "belongs"),

@@ -125,7 +125,7 @@ wrong_leaves(
 wrong_leaves(
     "padding-zeroes-product",
     "every word with a short path gets probability 0",
-    "Multiplying by the mask puts 0 at the padding. That suits a sum, but one 0 makes a whole product 0.",
+    "The padding counts as 0. That suits a sum, but one 0 makes a whole product 0.",
     lambda U, t, on: (branches(U, t) * on).prod(axis=1),
 )
 wrong_leaves(

@@ -221,7 +221,7 @@ context_windows.mistake(
 early = context_windows.mistake(
     "returns-after-first-position",
     "only the first example is returned",
-    "A return inside the loop ends the function at the first position. Check its indentation.",
+    "Every position is a target. Look for a return inside the loop.",
 )
 early(lambda ids, r: reference.context_windows(ids, r)[:1])
 early(lambda ids, r: reference.context_windows(ids, r)[:1] if ids else None)

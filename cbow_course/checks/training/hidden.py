@@ -92,7 +92,7 @@ batch_hidden.mistake(
 batch_hidden.mistake(
     "padding-sent-to-word-zero",
     "the vector of word 0 is added for each place of padding",
-    "Multiplying the ids by the mask gives the id 0, which is a real word. It is the vectors that must be 0.",
+    "The id 0 is a real word. It is the vectors at the padding that must be 0, not the ids.",
 )(lambda W, contexts, mask: W[contexts * mask].sum(axis=1) / real_count(mask))
 
 

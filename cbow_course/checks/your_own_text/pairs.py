@@ -128,7 +128,7 @@ count_pairs.mistake(
 count_pairs.mistake(
     "last-sentence-only",
     "only the last sentence is counted",
-    "The counts start again for each sentence. Make the Counter once, before the loop, and add to it.",
+    "Look for a Counter that is made again for each sentence, or for counting that stands after the loop.",
 )(lambda sentences: Counter(pairwise(sentences[-1])))
 
 count_pairs.mistake(

@@ -17,6 +17,7 @@ from cbow_course.grading.repair.pieces import (
     is_size,
     name,
     operator_fault,
+    readings,
     text,
 )
 from cbow_course.grading.statements import root
@@ -94,11 +95,15 @@ def _replacements(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> 
                     yield kept, id, _("{what} is the complement of what is wanted").format(what=text(node)), 0
                 elif isinstance(op, ast.Div) and one and kept is right:
                     yield kept, id, _("{what} is the inverse of what is wanted").format(what=text(node)), 0
+                elif isinstance(op, ast.Sub) and kept is right:  # its minus stays
+                    yield ast.UnaryOp(ast.USub(), kept), id, _surplus(node, extra), 0
                 elif kept is left or not isinstance(op, ast.Div | ast.FloorDiv):  # that would be two changes
                     yield kept, id, _surplus(node, extra), 0
         case ast.UnaryOp(ast.USub(), operand) if not _is_axis(parent, field):
-            fault = _("the minus in {what} does not belong").format(what=text(node))
-            yield operand, "wrong-sign", _sign_of_product(parent) or fault, 0
+            fault = _("the minus in {what} does not belong")
+            if {each.id for each in readings(operand)} & {*scope.variables} - {*scope.arguments}:
+                fault = _("{what} has the wrong sign")  # it may have gone wrong where the variable was set
+            yield operand, "wrong-sign", _sign_of_product(parent) or fault.format(what=text(node)), 0
         case ast.UnaryOp(operand=operand) if not _is_axis(parent, field):
             yield (
                 operand,
@@ -307,7 +312,11 @@ def _constants(node: Any, parent: ast.AST, field: str, scope: Scope) -> Iterator
                 getattr(parent, "op", 0), ast.Add | ast.Sub
             )
             fault = _("the {what} in {whole} is the wrong number").format(what=text(node), whole=text(parent))
-            if value == 0 and isinstance(parent, ast.BinOp) and is_count:
+            if isinstance(parent, ast.List) and [*map(text, parent.elts)].count(text(node)) > 1:
+                fault = _("in {whole}, the number at position {k} (counting from 0) is wrong").format(
+                    whole=text(parent), k=parent.elts.index(node)
+                )
+            elif value == 0 and isinstance(parent, ast.BinOp) and is_count:
                 fault = _surplus(parent, node)
             elif value in near and is_count:
                 fault = _("the {what} in {whole} is off by one").format(what=text(node), whole=text(parent))

@@ -45,7 +45,7 @@ def _retold(runner: Runner, repair: Repair, edit: Edit, every: Sequence[Edit]) -
 def _prunings(runner: Runner, edit: Edit) -> list[Edit]:
     """The code round an edit, cut down to one part. If that will do, the edit only cancels the rest."""
     # With the right variable, the factors of a chain rule do cancel. A right test may be needless.
-    if edit.id in ("wrong-variable", "wrong-comparison") or edit.new in ast.walk(edit.at):
+    if edit.id in ("wrong-variable", "wrong-comparison", "extra-term") or edit.new in ast.walk(edit.at):
         return []
     around = [
         s for s in slots(runner.code.tree) if isinstance(get(s), ast.expr) and edit.at in ast.walk(get(s))
