@@ -116,7 +116,7 @@ def _searched(
     known = _known_and_more(exercise, trials, read) if is_weak or not repair else []
     if runner and repair and not known:
         ignored = [each for each in read if each.id == "ignored-argument"]
-        better = [*_in_words(runner, repair.edits), _what_is_left(exercise, repair), *ignored]
+        better = [*_in_words(runner, repair.edits), *_what_is_left(exercise, repair), *ignored]
     else:
         hard = None if trait_of(trials) else hard_input(exercise, trials)
         better = [*known, *read, *filter(None, [hard])]
@@ -243,15 +243,14 @@ def _in_words(runner: Runner, edits: Sequence[Edit], alone: bool = False) -> lis
     return findings
 
 
-def _what_is_left(exercise: Exercise, repair: Repair) -> Finding:
+def _what_is_left(exercise: Exercise, repair: Repair) -> list[Finding]:
     findings, is_named = seen(exercise, repair.trials)
     first = findings[0]
+    if first.id == "changed-argument" and not is_named:  # the card says that already
+        return []
     if first.id in VAGUE and (parts := known_parts(exercise, repair.trials)):
         first, is_named = _as_finding(parts[0]), True
     if first.id in VAGUE or not is_named and first.id.startswith("fails-"):
-        return Finding(None, _("there is more: with that mended, some results are still wrong"))
-    return Finding(
-        None,
-        _("there is more: with that mended, {symptom}").format(symptom=first.symptom),
-        first.cause * is_named,
-    )
+        return [Finding(None, _("there is more: with that mended, some results are still wrong"))]
+    more = _("there is more: with that mended, {symptom}").format(symptom=first.symptom)
+    return [Finding(None, more, first.cause * is_named)]

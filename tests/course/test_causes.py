@@ -50,9 +50,12 @@ MEAN = "rows = W[contexts] * mask[..., None]\nmean = rows.sum(1) / mask.sum(1, k
 ONE_ROW = "EH = np.zeros((len(D), len(W_out)))\nEH[0] = W_out @ D[0]\nreturn EH"
 ANSWERS = [
     # one edit
+    ("batch_hidden_error", "return D @ W_out.reshape(W_out.shape[::-1])", "reading order"),
+    ("input_weight_slope", "inner = C\nreturn EH_i * inner", "on the way to it, in line 2"),
+    ("cat_and_dog_after_step", "eta = 0.5\nreturn -0.4908 - eta * -0.2966, -0.2261", "not divided by `2`"),
     ("one_hot", "return 1.0 * (np.arange(V) <= index)", "wrong comparison"),
     ("context_sizes", "return [2, 3, 3, 3, 2]", "position 2"),
-    ("output_weight_slope", "return w_ij - e_j * h_i", "`w_ij` does not belong", "wrong sign"),
+    ("output_weight_slope", "return w_ij - e_j * h_i", "extra term `w_ij`", "wrong sign"),
     ("scores", SCORES.format("u[j] = W_out[i, j] * h[i]", ""), "`=` replaces `u[j]`", "line 5"),
     ("scores", SCORES.format("u[j] += W_out[i, j] * h[i]", "    "), "indented too far", "line 6"),
     ("hidden_layer", "return W[context].mean(axis=1)", "wrong axis"),
@@ -113,7 +116,7 @@ ANSWERS = [
         "`pass` in line 6",
     ),
     ("input_weight_slope", "a = None\nreturn EH_i * a", "the `None` in line 2"),
-    ("add_positions", "return W[ids] + P[-len(ids) :]", "`P[-len(ids):]` has the wrong value"),
+    ("add_positions", "return W[ids] + P[-len(ids) :]", "`P[-len(ids):]` takes the part on the wrong side"),
     ("batch_hidden_error", ONE_ROW, "left at 0"),
     ("batch_output_gradient", "return np.outer(H[0], D[0])", "should change with `D[1:]` and `H[1:]`"),
     ("window_score_slope", "t = 1 if n_j > 0 else 0\nreturn C * y_j - t", "on the way to it, in line 2"),
@@ -278,6 +281,19 @@ def test_two_faults_are_peeled(name, source, said):
             "d = abs(np.arange(P)[:, None] - np.arange(P))\nA = 1.0 * (d > 0) * (d <= radius)\n"
             "sizes = A.sum(axis=1)\nreturn A",
             "drops an axis",
+        ),
+        ("matching_rate", "return lr * lr / C", "wrong variable"),
+        (
+            "climbed_probability",
+            "u = -0.1514\ntop = exp(-u)\nreturn top, top + 6.872, top / (top + 6.872)",
+            "line 2",
+        ),
+        (
+            "join_phrases",
+            "out, i = [], 0\nwhile i < len(sentence):\n"
+            "    n = 2 if i + 2 < len(sentence) and tuple(sentence[i : i + 2]) in phrases else 1\n"
+            "    out.append('_'.join(sentence[i : i + n]))\n    i += n\nreturn out",
+            "does not belong",
         ),
         ("walk_to_climbed", "p = 1.0\np *= 0.6\nreturn p", "squared"),
         ("matching_rate", "return lr * C * 0.5", "belongs"),

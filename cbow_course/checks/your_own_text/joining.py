@@ -25,6 +25,7 @@ def join_cases(rng: np.random.Generator) -> Iterator[Case]:
     for text, listed in [
         ("in new york today", "new york"),
         ("in new york", "new york"),
+        ("new york", "new york"),
         ("new york is not york new", "new york"),
         ("new york loves new york", "new york"),
         ("new york supreme court judges", "new york, supreme court"),

@@ -138,7 +138,10 @@ def additions(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> Iter
     # The start of a longer sum, such as a - b in a - b + c, is nothing that a learner thinks of.
     if is_factor or is_bound or is_term and isinstance(getattr(node, "op", 0), ast.Add | ast.Sub):
         return
-    for other in [*map(name, scope.variables), *scope.sizes, ast.Constant(2)]:
+    factors: list[ast.expr] = [*map(name, scope.variables), *scope.sizes]
+    # With one case, a variable may hold a half by chance.
+    factors.insert(len(factors) if scope.arguments else 0, ast.Constant(2))
+    for other in factors:
         rank = 1 if ast.unparse(other) in scope.unused else 2
         yield (
             ast.BinOp(node, ast.Mult(), other),

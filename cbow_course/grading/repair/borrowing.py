@@ -36,7 +36,8 @@ def loans(runner: Runner, cleared: set[ast.AST]) -> Iterator[Edit]:
             if slot not in results and not _is_result(runner, k, any_output=not _variable(slot)):
                 edit = _in_place_of(runner, values, slot, k, yours, lacking[k])
                 resizes = yours is not None and yours.size != lacking[k].size
-                yield replace(edit, in_right_code=_is_among(yours, lent), only_alone=resizes, earlier=earlier)
+                is_right = yours is not None and (_is_among(yours, lent) or _is_among(-1 * yours, lent))
+                yield replace(edit, in_right_code=is_right, only_alone=resizes, earlier=earlier)
     for slot in results:
         for k in [k for k in lacking if not _is_result(runner, k, any_output=True)][:12]:
             for op, id, fault in [

@@ -69,6 +69,10 @@ def call_changes(node: ast.Call, parent: ast.AST, scope: Scope) -> Iterator[Chan
                 _("too much stands inside the brackets of {what}").format(what=text(node)),
                 0,
             )
+    if called in ("reshape", "view") and isinstance(node.func, ast.Attribute):
+        fault = _("{what} keeps the numbers in reading order, and does not swap rows with columns")
+        transposed = ast.Attribute(node.func.value, "T", ast.Load())
+        yield transposed, "reshape-for-transpose", fault.format(what=text(node)), 0
     if called == "squeeze" and not (node.args or keywords):
         fault = _("{what} drops every axis of length 1, also one that is needed").format(what=text(node))
         yield from ((changed(node, args=[ast.Constant(axis)]), "lost-axis", fault, 0) for axis in (-1, 1))

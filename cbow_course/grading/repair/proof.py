@@ -67,7 +67,9 @@ class Repair:
 
 
 def _rewrites(a: Edit, b: Edit) -> bool:
-    """With another operator, and a variable in place of a number, little of the expression is left."""
+    """Each brings in something new, so that little of the learner's formula is left."""
+    if a.id == "wrong-variable" and b.id == "missing-step" and b.rank > 1:
+        return True
     return a.id == "wrong-operator" and b.id == "hard-coded" and b.slot[0] is a.at
 
 
@@ -111,11 +113,13 @@ def fewest(runner: Runner, repair: Repair) -> Repair:
     for fewer in combinations(repair.edits, len(repair.edits) - 1):
         if fewer and passes(runner, fewer):
             return fewest(runner, replace(repair, edits=fewer))
-    for edit in repair.edits:
-        for first, *twins in combinations((edit, *edit.twins), len(edit.twins)) if edit.twins[1:] else ():
+    for edit in (each for each in repair.edits if each.id == "variables-swapped" and each.twins[1:]):
+        places = (edit, *edit.twins)
+        smaller = (len(places) - 1, len(places) - 2)  # as in `(a, b)`, a pair can make no difference
+        for first, *twins in (some for n in smaller if n > 1 for some in combinations(places, n)):
             less = replace(edit, slot=first.slot, new=first.new, at=first.at, twins=tuple(twins))
             fewer = tuple(less if each is edit else each for each in repair.edits)
-            if edit.id == "variables-swapped" and passes(runner, fewer):
+            if passes(runner, fewer):
                 return fewest(runner, replace(repair, edits=fewer))
     return repair
 
@@ -200,7 +204,8 @@ def likeliest(runner: Runner, wholes: Sequence[Repair], parts: Sequence[Repair])
 def _rivals(runner: Runner, a: Edit, b: Edit) -> bool:
     """Of two lines that are alike, or two variables in one line, either may be the wrong one."""
     is_same_line = runner.code.line_of(a.at) == runner.code.line_of(b.at)
-    return a.id == b.id and not a.wraps and is_same_line != (a.fault == b.fault)
+    is_other = a.at is not b.at
+    return a.id == b.id and is_other and not a.wraps and is_same_line != (a.fault == b.fault)
 
 
 def _is_arithmetic(edit: Edit) -> bool:

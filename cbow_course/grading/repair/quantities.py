@@ -169,7 +169,11 @@ def _line(node: ast.AST) -> int:
 
 
 def _assigned(node: ast.AST) -> set[str]:
-    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) and function_name(node.value) == "append":
+    if (
+        isinstance(node, ast.Expr)
+        and isinstance(node.value, ast.Call)
+        and function_name(node.value) == "append"
+    ):
         return {root(node.value.func) or ""}
     if not isinstance(node, ast.Assign | ast.AugAssign | ast.For):
         return set()

@@ -40,10 +40,9 @@ def ranked_edits(runner: Runner) -> list[list[Edit]]:
             is_rounded(getattr(edit.at, "value", 0), each) for each in needed
         ):
             edit = replace(edit, only_alone=True)
-        if edit.id == "wrong-variable" and not edit.twins:
-            edit = replace(
-                edit, earlier=tuple(each for each in bypassed.get(edit.at, ()) if each not in cleared)
-            )
+        if edit.id in ("wrong-variable", "wrong-operator") and not edit.twins:
+            steps = bypassed.get(edit.at.right if _inverts(edit) else edit.at, ())  # type: ignore[attr-defined]
+            edit = replace(edit, earlier=tuple(each for each in steps if each not in cleared))
         ranks[min(rank, 3)].append(edit)
     lent = [] if runner.shown.right else list(loans(runner, cleared))
     ranks[1][:0] = [edit for edit in lent if edit.id == "wrong-step"]
@@ -51,8 +50,12 @@ def ranked_edits(runner: Runner) -> list[list[Edit]]:
     return ranks
 
 
+def _inverts(edit: Edit) -> bool:
+    return isinstance(edit.at, ast.BinOp) and {type(edit.at.op), type(edit.new.op)} == {ast.Mult, ast.Div}
+
+
 def _only_readings(function: ast.AST) -> dict[ast.AST, list[ast.AST]]:
-    """A variable's only use, with its assignments. Another variable there only goes round their fault."""
+    """A variable's only use, with its assignments. An edit there may only go round their fault."""
     names = readings(function)
     counts, steps = (
         Counter(node.id for node in names),
@@ -64,12 +67,14 @@ def _only_readings(function: ast.AST) -> dict[ast.AST, list[ast.AST]]:
 
 def _inside_right_values(runner: Runner) -> set[ast.AST]:
     """The code of each expression that gives one of the reference's values."""
-    own, reference = runner.values(), runner.quantities
+    own, reference, found = runner.values(), runner.quantities, set[ast.AST]()
     values = reference.on(runner.shown).items()
     typed = {mark(value) for k, value in values if _is_typed(get(reference.places[k]))}
-    marks = reference.marks(runner.shown) - typed  # a factor of 1 leads to those too
-    right = (get(own.places[k]) for k, value in own.on(runner.shown).items() if mark(value) in marks)
-    return {node for each in right for node in ast.walk(each)}
+    computed = reference.marks(runner.shown) - typed  # a factor of 1 leads to a typed number too
+    for k, value in own.on(runner.shown).items():
+        if mark(value) in (typed - {None} if _is_typed(node := get(own.places[k])) else computed):
+            found |= {*ast.walk(node)}
+    return found
 
 
 def _is_typed(node: ast.AST) -> bool:

@@ -20,14 +20,14 @@ def modest(runner: Runner, repair: Repair, every: Sequence[Edit]) -> Repair:
     needed = [each for each in repair.edits if not _is_idle(runner, repair, each)] or repair.edits
     told = {edit: _retold(runner, repair, edit, every) for edit in needed}
     sure = tuple(told[each] for each in repair.sure if each in told)
-    return replace(repair, edits=tuple(told.values()), sure=sure)
+    rival = repair.rival if repair.edits[0] in told.values() else None
+    return replace(repair, edits=tuple(told.values()), sure=sure, rival=rival)
 
 
 def _retold(runner: Runner, repair: Repair, edit: Edit, every: Sequence[Edit]) -> Edit:
     if edit.id == "wrong-step" or edit.twins or not isinstance(edit.at, ast.expr | ast.Assign):
         return edit
-    # What is added inside a test, as in `a * b == 0` or `exp(u) >= 0`, only stands for another test.
-    if isinstance(edit.slot[0], ast.Compare) and edit.wraps and edit.id != "off-by-one":
+    if _stands_for_another_test(runner, repair, edit):
         fault = _("the test {what} is wrong, or what is done for one of its two outcomes")
         return replace(edit, fault=fault.format(what=text(edit.slot[0])), among_others="")
     place = runner.code.places[id(edit.at)][:2]
@@ -42,10 +42,22 @@ def _retold(runner: Runner, repair: Repair, edit: Edit, every: Sequence[Edit]) -
     return edit
 
 
+def _stands_for_another_test(runner: Runner, repair: Repair, edit: Edit) -> bool:
+    """It adds something to a comparison, as in `a * b == 0`, or it only switches the comparison off."""
+    test = edit.slot[0]
+    if not isinstance(test, ast.Compare) or edit.id == "off-by-one":
+        return False
+    slot = next(each for each in slots(runner.code.tree) if get(each) is test)
+    fixed = (replace(edit, slot=slot, new=ast.Constant(value), at=test) for value in (True, False))
+    return edit.wraps or any(_does_as_well(runner, repair, edit, each) for each in fixed)
+
+
 def _prunings(runner: Runner, edit: Edit) -> list[Edit]:
     """The code round an edit, cut down to one part. If that will do, the edit only cancels the rest."""
     # With the right variable, the factors of a chain rule do cancel. A right test may be needless.
-    if edit.id in ("wrong-variable", "wrong-comparison", "extra-term") or edit.new in ast.walk(edit.at):
+    if edit.id in ("wrong-variable", "wrong-comparison", "wrong-sign", "extra-term") or edit.new in ast.walk(
+        edit.at
+    ):
         return []
     around = [
         s for s in slots(runner.code.tree) if isinstance(get(s), ast.expr) and edit.at in ast.walk(get(s))
