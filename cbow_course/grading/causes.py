@@ -52,7 +52,8 @@ def seen(exercise: Exercise, trials: Sequence[Trial]) -> tuple[list[Finding], bo
     if not (is_named or trial.right):
         findings = observations(exercise, trials)
     if error and not isinstance(error, Wrong):
-        findings.append(explain(error))
+        raised = explain(error)
+        findings = [*(_without_guesses(findings) if raised.id == "unfinished" else findings), raised]
     # A known mistake that is about a changed argument has said so already.
     if (changed := changed_argument(exercise, trials)) and not (findings and trial.right):
         findings.append(changed)

@@ -27,7 +27,10 @@ def loans(runner: Runner, cleared: set[ast.AST]) -> Iterator[Edit]:
     several: dict[ast.AST, ast.AST] = {
         each.value: each for each in steps if isinstance(each.value, ast.Tuple)
     }
-    astray = {several.get(slot[0], slot[0]) for slot, yours in suspects.items() if mark(yours)} - cleared
+    # Zeros are only where a result starts.
+    astray = {
+        several.get(s[0], s[0]) for s, yours in suspects.items() if mark(yours) and yours.any()
+    } - cleared
     # No one value stands for a step in a loop, so it is not known to be right.
     astray |= {each for each in _repeated(runner.code.tree) if isinstance(each, ast.stmt)} - cleared
     for slot, yours in suspects.items():

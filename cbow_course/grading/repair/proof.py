@@ -173,6 +173,8 @@ def best_part(runner: Runner, found: Sequence[Repair]) -> Repair | None:
     if not runner.shown.case.args:  # a hand calculation, where one of its numbers is hit exactly
         exact = (each for each in single if _is_arithmetic(each.edits[0]))
         return min(exact, key=lambda each: each.cost, default=None)
+    if all(is_numeric(part) and part.dtype.kind == "i" and not part.ndim for part in runner.shown.expected):
+        single = [each for each in single if not each.edits[0].rank]  # one whole number is often hit by luck
     # An edit that adds code can suit the small cases by luck, so it must mend one output on all of them.
     if mending := [each for each in single if share_mended(runner, each) >= (1 if _adds(each) else 0.5)]:
         return max(mending, key=lambda each: (round(share_mended(runner, each), 1), -each.cost))
