@@ -296,6 +296,7 @@ def test_two_faults_are_peeled(name, source, said):
             "does not belong",
         ),
         ("lines_touched", "seen = {n * stride // 32 for n in range(count)}\nreturn len(seen)", "wrong size"),
+        ("context_sizes", "return [2 * min(2, i, 4 - i) for i in range(5)]", "operator"),
         ("walk_to_climbed", "p = 1.0\np *= 0.6\nreturn p", "squared"),
         ("matching_rate", "return lr * C * 0.5", "belongs"),
         ("untransposed_hidden", "return [-0.094 * 0 + -0.444 * 1, -0.491 * 0 + -0.230 * 1]", "0.094"),

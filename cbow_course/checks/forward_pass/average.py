@@ -8,6 +8,7 @@ import sympy
 from cbow_course.arrays import Array
 from cbow_course.checks import symbolic
 from cbow_course.checks.by_hand import CAT, CLIMBED, ROUNDING, TOO_FEW_DECIMALS, TREE, W, W_out, only_case
+from cbow_course.checks.common import CONCATENATED
 from cbow_course.grading.exercise import Answer, Case, Exercise
 from cbow_course.language import N_
 from cbow_course.reference import forward_pass as reference
@@ -31,6 +32,8 @@ cat_tree_hidden.mistake(
     "the two vectors are added but not averaged",
     "A mean divides the sum by C, the number of context words.",
 )(lambda: W[CAT] + W[TREE])
+
+cat_tree_hidden.mistake(*CONCATENATED)(lambda: W[[CAT, TREE]].ravel())
 
 cat_tree_hidden.mistake(
     "divided-by-dimensions",

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, permutations
+from typing import Any
 
 from cbow_course.grading.exercise import Answer, Exercise, Wrong
 from cbow_course.grading.known import known_mistake
@@ -173,7 +174,7 @@ def best_part(runner: Runner, found: Sequence[Repair]) -> Repair | None:
     if not runner.shown.case.args:  # a hand calculation, where one of its numbers is hit exactly
         exact = (each for each in single if _is_arithmetic(each.edits[0]))
         return min(exact, key=lambda each: each.cost, default=None)
-    if all(is_numeric(part) and part.dtype.kind == "i" and not part.ndim for part in runner.shown.expected):
+    if is_whole_numbers(runner.shown.expected) and not runner.shown.expected[0].ndim:
         single = [each for each in single if not each.edits[0].rank]  # one whole number is often hit by luck
     # An edit that adds code can suit the small cases by luck, so it must mend one output on all of them.
     if mending := [each for each in single if share_mended(runner, each) >= (1 if _adds(each) else 0.5)]:
@@ -182,6 +183,10 @@ def best_part(runner: Runner, found: Sequence[Repair]) -> Repair | None:
     left = {each_id: each for each in reversed(uncovering) for each_id in _left(runner, each)}
     # If edits lead to different mistakes, they make those mistakes, and do not uncover them.
     return next(iter(left.values())) if len(left) == 1 else None
+
+
+def is_whole_numbers(parts: Sequence[Any]) -> bool:
+    return all(is_numeric(part) and part.dtype.kind == "i" for part in parts)
 
 
 def likeliest(runner: Runner, wholes: Sequence[Repair], parts: Sequence[Repair]) -> Repair | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from cbow_course.grading.repair.code import Edit, get, slots
 from cbow_course.grading.repair.pieces import text
-from cbow_course.grading.repair.proof import Repair
+from cbow_course.grading.repair.proof import Repair, is_whole_numbers
 from cbow_course.grading.repair.runner import Runner
 from cbow_course.grading.trial import Trial
 from cbow_course.grading.values import agree, is_finite, is_numeric
@@ -35,10 +35,13 @@ def _retold(runner: Runner, repair: Repair, edit: Edit, every: Sequence[Edit]) -
     for other in sorted(cheaper, key=lambda each: each.cost)[:TRIES]:
         if other.id != edit.id and _does_as_well(runner, repair, edit, other):
             return other
-    for other in _prunings(runner, edit)[:TRIES]:
-        if _does_as_well(runner, repair, edit, other):
-            fault = _("{what} has the wrong value").format(what=text(other.at))
-            return replace(edit, fault=fault, among_others="")
+    prunings = _prunings(runner, edit)[:TRIES]
+    whole = next((each.at for each in prunings if _does_as_well(runner, repair, edit, each)), None)
+    # Quite another formula may give the same few whole numbers.
+    if edit.id == "wrong-operator" and not runner.trials[1:] and is_whole_numbers(runner.shown.expected):
+        whole = edit.at
+    if whole:
+        return replace(edit, fault=_("{what} has the wrong value").format(what=text(whole)), among_others="")
     return edit
 
 
