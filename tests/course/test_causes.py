@@ -50,6 +50,11 @@ MEAN = "rows = W[contexts] * mask[..., None]\nmean = rows.sum(1) / mask.sum(1, k
 ONE_ROW = "EH = np.zeros((len(D), len(W_out)))\nEH[0] = W_out @ D[0]\nreturn EH"
 ANSWERS = [
     # one edit
+    (
+        "one_matrix_scores",
+        "return 0.491**2 + 0.23**2 + 0.065**2, 0.105 * -0.491 + 0.463 * -0.23 + 0.079 * 0.065",
+        "`0.463 * -0.23` has the wrong sign",
+    ),
     ("batch_hidden_error", "return D @ W_out.reshape(W_out.shape[::-1])", "reading order"),
     ("input_weight_slope", "inner = C\nreturn EH_i * inner", "on the way to it, in line 2"),
     ("cat_and_dog_after_step", "eta = 0.5\nreturn -0.4908 - eta * -0.2966, -0.2261", "not divided by `2`"),
@@ -297,6 +302,7 @@ def test_two_faults_are_peeled(name, source, said):
         ),
         ("lines_touched", "seen = {n * stride // 32 for n in range(count)}\nreturn len(seen)", "wrong size"),
         ("context_sizes", "return [2 * min(2, i, 4 - i) for i in range(5)]", "operator"),
+        ("words_per_second", "return np.count_nonzero(ids) * epochs / seconds", "lacks a term"),
         ("walk_to_climbed", "p = 1.0\np *= 0.6\nreturn p", "squared"),
         ("matching_rate", "return lr * C * 0.5", "belongs"),
         ("untransposed_hidden", "return [-0.094 * 0 + -0.444 * 1, -0.491 * 0 + -0.230 * 1]", "0.094"),

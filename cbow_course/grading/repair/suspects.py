@@ -13,7 +13,7 @@ from cbow_course.grading.repair.edits import edits_of
 from cbow_course.grading.repair.pieces import readings
 from cbow_course.grading.repair.runner import Runner
 from cbow_course.grading.repair.twins import twin_edits
-from cbow_course.grading.repair.watching import Line, mark
+from cbow_course.grading.repair.watching import Line, Mark, mark
 from cbow_course.grading.statements import root
 
 
@@ -25,7 +25,8 @@ def ranked_edits(runner: Runner) -> list[list[Edit]]:
     edits = edits_of(runner.code, runner.quantities.code.tree, variables)
     needed = [] if runner.shown.case.args else numbers_in(runner.quantities, runner.shown)[1]
     bypassed = _only_readings(runner.code.tree.body[-1])
-    right = set() if runner.shown.right else _inside_right_values(runner)
+    negative = _negative_numbers(runner)
+    right = set() if runner.shown.right else _inside_right_values(runner, negative)
     edits += [*twin_edits(edits)]
     for edit in sorted(edits, key=lambda edit: runner.code.places[id(edit.at)][:2] != stopped_at):
         rank = edit.rank
@@ -43,7 +44,10 @@ def ranked_edits(runner: Runner) -> list[list[Edit]]:
         if edit.id in ("wrong-variable", "wrong-operator") and not edit.twins:
             steps = bypassed.get(edit.at.right if _inverts(edit) else edit.at, ())  # type: ignore[attr-defined]
             edit = replace(edit, earlier=tuple(each for each in steps if each not in cleared))
-        ranks[min(rank, 3)].append(edit)
+        if edit.id == "wrong-sign" and mark(getattr(edit.new, "value", None)) in negative:
+            ranks[0].insert(0, replace(edit, rank=0))  # before the other signs that would make up for it
+        else:
+            ranks[min(rank, 3)].append(edit)
     lent = [] if runner.shown.right else list(loans(runner, cleared))
     ranks[1][:0] = [edit for edit in lent if edit.id == "wrong-step"]
     ranks[2] += [edit for edit in lent if edit.id != "wrong-step"]
@@ -65,14 +69,19 @@ def _only_readings(function: ast.AST) -> dict[ast.AST, list[ast.AST]]:
     return {node: [step for step in steps if root(step.targets[0]) == node.id] for node in once}
 
 
-def _inside_right_values(runner: Runner) -> set[ast.AST]:
-    """The code of each expression that gives one of the reference's values."""
-    own, reference, found = runner.values(), runner.quantities, set[ast.AST]()
+def _negative_numbers(runner: Runner) -> set[Mark | None]:
+    """Those that are typed in the reference."""
+    reference = runner.quantities
     values = reference.on(runner.shown).items()
-    typed = {mark(value) for k, value in values if _is_typed(get(reference.places[k]))}
-    computed = reference.marks(runner.shown) - typed  # a factor of 1 leads to a typed number too
+    return {mark(value) for k, value in values if _is_typed(get(reference.places[k]))} - {None}
+
+
+def _inside_right_values(runner: Runner, negative: set[Mark | None]) -> set[ast.AST]:
+    """The code of each expression that gives one of the reference's values."""
+    own, found = runner.values(), set[ast.AST]()
+    computed = runner.quantities.marks(runner.shown) - negative  # a factor of 1 leads to a typed number too
     for k, value in own.on(runner.shown).items():
-        if mark(value) in (typed - {None} if _is_typed(node := get(own.places[k])) else computed):
+        if mark(value) in (negative if _is_typed(node := get(own.places[k])) else computed):
             found |= {*ast.walk(node)}
     return found
 

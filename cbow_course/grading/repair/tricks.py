@@ -4,6 +4,8 @@ import ast
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from cbow_course.grading.repair.code import Edit, get, slots
 from cbow_course.grading.repair.pieces import text
 from cbow_course.grading.repair.proof import Repair, is_whole_numbers
@@ -40,6 +42,9 @@ def _retold(runner: Runner, repair: Repair, edit: Edit, every: Sequence[Edit]) -
     # Quite another formula may give the same few whole numbers.
     if edit.id == "wrong-operator" and not runner.trials[1:] and is_whole_numbers(runner.shown.expected):
         whole = edit.at
+    # So may arithmetic on ids, which are only names.
+    if edit.id == "missing-term" and _holds_ids(runner, edit.at):
+        whole = edit.slot[0]
     if whole:
         return replace(edit, fault=_("{what} has the wrong value").format(what=text(whole)), among_others="")
     return edit
@@ -53,6 +58,11 @@ def _stands_for_another_test(runner: Runner, repair: Repair, edit: Edit) -> bool
     slot = next(each for each in slots(runner.code.tree) if get(each) is test)
     fixed = (replace(edit, slot=slot, new=ast.Constant(value), at=test) for value in (True, False))
     return edit.wraps or any(_does_as_well(runner, repair, edit, each) for each in fixed)
+
+
+def _holds_ids(runner: Runner, node: ast.AST) -> bool:
+    value = runner.watch.variables.get(getattr(node, "id", ""))
+    return isinstance(value, np.ndarray) and is_whole_numbers([value])
 
 
 def _prunings(runner: Runner, edit: Edit) -> list[Edit]:
