@@ -220,6 +220,7 @@ def _factor(yours: Any, right: Any) -> Iterator[Fault]:
         top == bottom or size >= both - 1 or size > 8 or sympy.E in top.atoms() | bottom.atoms()
     ):  # nothing cancelled
         return
+    ratio = top / bottom
     if top.could_extract_minus_sign() and not top.has(sympy.Add):
         yield Fault("wrong-sign", _("{what} has the wrong sign"))
         top = -top
@@ -231,9 +232,7 @@ def _factor(yours: Any, right: Any) -> Iterator[Fault]:
             values = {"yours": has, "right": needs}
             yield Fault("wrong-factor", _("{what} has {yours} where {right} belongs"), values)
         else:
-            yield Fault(
-                "wrong-factor", _("{what} is {factor} times the right value"), {"factor": top / bottom}
-            )
+            yield Fault("wrong-factor", _("{what} is {factor} times the right value"), {"factor": ratio})
     elif top != 1:
         template = (
             _("{what} is not divided by {factor}") if divides else _("{what} has the extra factor {factor}")

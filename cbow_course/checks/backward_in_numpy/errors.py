@@ -87,7 +87,7 @@ prediction_error.mistake(
 prediction_error.mistake(
     "target-not-subtracted",
     "the result is still y",
-    "t was never subtracted. Check that you store the changed entry, and return the array that holds it.",
+    "The target's entry must fall by 1. Check that t has its 1, and that you return the changed array.",
 )(lambda y, target: y.copy())
 
 prediction_error.mistake(

@@ -112,8 +112,8 @@ def total_turns(answer: Answer, counts: Ids) -> int | None:
             ),
             sentences(
                 _(
-                    "A word is a leaf, so no other path goes through it. Each join must give one more "
-                    "turn to every word of both groups: 0 to one group, 1 to the other."
+                    "A word is a leaf, so no other path goes through it. Each join gives one more "
+                    "turn to every word of both groups, and the joins go on until one group holds all words."
                 ),
                 shown,
             ),

@@ -52,7 +52,7 @@ sigmoid.mistake(
 sigmoid.mistake(
     "brackets-missing",
     "the result is above 1",
-    "Python divides before it adds. The whole sum belongs under the fraction line.",
+    "The sigmoid is 1 divided by the whole sum. Look for a missing division, or for missing brackets.",
 )(lambda u: 1 + np.exp(-u))
 
 sigmoid.mistake(

@@ -173,7 +173,7 @@ class Code:
         function, _statement, number, code = self.places[id(node)]
         if function == self.name:
             return _("line {number}: `{code}`").format(number=number, code=code)
-        return _("line {number} of {function}: `{code}`").format(number=number, function=function, code=code)
+        return _("line {number}, in {function}: `{code}`").format(number=number, function=function, code=code)
 
     def build(self, edits: Sequence[Edit], names: Mapping[str, Any]) -> Answer:
         """A copy of the answer with these edits. It has its own copies of the notebook's variables."""

@@ -15,12 +15,16 @@ from cbow_course.grading.values import agree, is_finite, is_numeric
 from cbow_course.language import _
 
 TRIES = 40  # other edits that are tried in place of each one
+# With the right variable or sign, the factors of a chain rule do cancel. And a right test may be needless.
+NEVER_PRUNED = ("wrong-variable", "wrong-sign", "wrong-comparison", "extra-term")
 
 
 def modest(runner: Runner, repair: Repair, every: Sequence[Edit]) -> Repair:
     """The repair as a card may tell it."""
     needed = [each for each in repair.edits if not _is_idle(runner, repair, each)] or repair.edits
     told = {edit: _retold(runner, repair, edit, every) for edit in needed}
+    if len(needed) < len(repair.edits):  # then the others do not show that the rest is right
+        told = {edit: replace(e, fault=e.among_others or e.fault, advice="") for edit, e in told.items()}
     sure = tuple(told[each] for each in repair.sure if each in told)
     rival = repair.rival if repair.edits[0] in told.values() else None
     return replace(repair, edits=tuple(told.values()), sure=sure, rival=rival)
@@ -32,22 +36,33 @@ def _retold(runner: Runner, repair: Repair, edit: Edit, every: Sequence[Edit]) -
     if _stands_for_another_test(runner, repair, edit):
         fault = _("the test {what} is wrong, or what is done for one of its two outcomes")
         return replace(edit, fault=fault.format(what=text(edit.slot[0])), among_others="")
-    place = runner.code.places[id(edit.at)][:2]
-    cheaper = [e for e in every if e.cost < edit.cost and runner.code.places[id(e.at)][:2] == place]
-    for other in sorted(cheaper, key=lambda each: each.cost)[:TRIES]:
-        if other.id != edit.id and _does_as_well(runner, repair, edit, other):
+    for other in _plainer(runner, repair, edit, every)[:TRIES]:
+        if _does_as_well(runner, repair, edit, other):
             return other
-    prunings = _prunings(runner, edit)[:TRIES]
-    whole = next((each.at for each in prunings if _does_as_well(runner, repair, edit, each)), None)
-    # Quite another formula may give the same few whole numbers.
-    if edit.id == "wrong-operator" and not runner.trials[1:] and is_whole_numbers(runner.shown.expected):
-        whole = edit.at
-    # So may arithmetic on ids, which are only names.
-    if edit.id == "missing-term" and _holds_ids(runner, edit.at):
-        whole = edit.slot[0]
-    if whole:
-        return replace(edit, fault=_("{what} has the wrong value").format(what=text(whole)), among_others="")
+    if place := _only_the_place(runner, repair, edit):
+        return replace(edit, fault=_("{what} has the wrong value").format(what=text(place)), among_others="")
     return edit
+
+
+def _plainer(runner: Runner, repair: Repair, edit: Edit, every: Sequence[Edit]) -> list[Edit]:
+    """Edits that would tell the fault better, the best first."""
+    places = runner.code.places
+    here = places[id(edit.at)][:2]
+    cheaper = [e for e in every if e.cost < edit.cost and e.id != edit.id and places[id(e.at)][:2] == here]
+    # A step may be right as it is, with its factor missing later.
+    may_wait = repair.is_whole and edit.id == "missing-factor" and isinstance(edit.slot[0], ast.Assign)
+    later = [e for e in every if may_wait and _scales_alike(e, edit) and places[id(e.at)][:2] > here]
+    return [*later[::-1], *sorted(cheaper, key=lambda each: each.cost)]
+
+
+def _only_the_place(runner: Runner, repair: Repair, edit: Edit) -> ast.AST | None:
+    """The code that is wrong, if the edit does not show how."""
+    if edit.id == "wrong-operator" and not runner.trials[1:] and is_whole_numbers(runner.shown.expected):
+        return edit.at  # quite another formula may give the same few whole numbers
+    if edit.id == "missing-term" and _holds_ids(runner, edit.at):  # they are only names
+        return edit.slot[0]
+    prunings = _prunings(runner, edit)[:TRIES]
+    return next((each.at for each in prunings if _does_as_well(runner, repair, edit, each)), None)
 
 
 def _stands_for_another_test(runner: Runner, repair: Repair, edit: Edit) -> bool:
@@ -60,6 +75,14 @@ def _stands_for_another_test(runner: Runner, repair: Repair, edit: Edit) -> bool
     return edit.wraps or any(_does_as_well(runner, repair, edit, each) for each in fixed)
 
 
+def _scales_alike(a: Edit, b: Edit) -> bool:
+    return (
+        a.id == b.id
+        and not a.twins
+        and (type(a.new.op), text(a.new.right)) == (type(b.new.op), text(b.new.right))
+    )
+
+
 def _holds_ids(runner: Runner, node: ast.AST) -> bool:
     value = runner.watch.variables.get(getattr(node, "id", ""))
     return isinstance(value, np.ndarray) and is_whole_numbers([value])
@@ -67,10 +90,7 @@ def _holds_ids(runner: Runner, node: ast.AST) -> bool:
 
 def _prunings(runner: Runner, edit: Edit) -> list[Edit]:
     """The code round an edit, cut down to one part. If that will do, the edit only cancels the rest."""
-    # With the right variable, the factors of a chain rule do cancel. A right test may be needless.
-    if edit.id in ("wrong-variable", "wrong-comparison", "wrong-sign", "extra-term") or edit.new in ast.walk(
-        edit.at
-    ):
+    if edit.id in NEVER_PRUNED or edit.new in ast.walk(edit.at):
         return []
     around = [
         s for s in slots(runner.code.tree) if isinstance(get(s), ast.expr) and edit.at in ast.walk(get(s))
