@@ -119,7 +119,7 @@ def _searched(
         ignored = [each for each in read if each.id == "ignored-argument"]
         better = [*_in_words(runner, repair.edits), *_what_is_left(exercise, repair), *ignored]
     else:
-        hard = None if trait_of(trials) else hard_input(exercise, trials)
+        hard = None if trait_of(trials) or known or read else hard_input(exercise, trials)
         better = [*known, *read, *filter(None, [hard])]
         if runner and all(each.id in ("unfinished", "ignored-argument") for each in better):
             better += _followed(runner, answer, is_first=not better)
@@ -252,6 +252,8 @@ def _what_is_left(exercise: Exercise, repair: Repair) -> list[Finding]:
     if first.id in VAGUE and (parts := known_parts(exercise, repair.trials)):
         first, is_named = _as_finding(parts[0]), True
     if first.id in VAGUE or not is_named and first.id.startswith("fails-"):
+        if any(edit.earlier for edit in repair.edits):  # a fault on the way there may do the rest too
+            return [Finding(None, _("that may not be all"))]
         return [Finding(None, _("there is more: with that mended, some results are still wrong"))]
     more = _("there is more: with that mended, {symptom}").format(symptom=first.symptom)
     return [Finding(None, more, first.cause * is_named)]

@@ -307,6 +307,13 @@ def test_two_faults_are_peeled(name, source, said):
         ("sigmoid", "return 1 + np.exp(-u)", "Python divides"),
         ("repeated_word_slope", "return -EH_i * (1 / C) ** n", "it is `C"),
         ("hidden_layer", "rows = W[context]\nh = rows.sum(axis=0)\nreturn rows", "the right result"),
+        ("repeated_word_slope", "share = n / (C + 1)\nreturn -share * EH_i", "complement"),
+        (
+            "hidden_shift_both_rules",
+            "eta, EH = 0.5, -0.2966\na = eta * EH / 2\nb = eta * EH\nreturn a + a, b + b",
+            "the `0.5`",
+        ),
+        ("batch_hidden", "E = W[contexts]\nE[contexts == 0] = 0\nreturn E.mean(axis=1)", "fails only"),
         ("walk_to_climbed", "p = 1.0\np *= 0.6\nreturn p", "squared"),
         ("matching_rate", "return lr * C * 0.5", "belongs"),
         ("untransposed_hidden", "return [-0.094 * 0 + -0.444 * 1, -0.491 * 0 + -0.230 * 1]", "0.094"),

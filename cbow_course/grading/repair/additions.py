@@ -96,12 +96,9 @@ def additions(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> Iter
             _("all of {what} is returned, where only its first item is wanted").format(what=what),
             1,
         )
-    yield (
-        ast.BinOp(one, ast.Sub(), node),
-        "complement",
-        _("{what} is the complement of what is wanted").format(what=what),
-        2,
-    )
+    if not any(getattr(each, "value", None) == 1 for each in ast.iter_child_nodes(node)):  # 1 - (C + 1) is -C
+        fault = _("{what} is the complement of what is wanted").format(what=what)
+        yield ast.BinOp(one, ast.Sub(), node), "complement", fault, 2
     yield (
         ast.BinOp(node, ast.Pow(), ast.Constant(2)),
         "missing-step",

@@ -153,8 +153,8 @@ def confirmed(runner: Runner, repair: Repair) -> Repair:
     # Typed numbers in another order can make up for a wrong index.
     unsure = ("wrong-step",) if runner.shown.case.args else ("wrong-step", "operands-swapped")
     single = [edit for edit in repair.edits if edit.id not in unsure and not edit.twins]
-    # Of the many things that can be added to a typed number, one may well give another.
-    single = [edit for edit in single if runner.shown.case.args or edit.rank < 2]
+    # Of the many things that can be done to a right number, one may well give another.
+    single = [edit for edit in single if runner.shown.case.args or edit.rank < 2 and not edit.in_right_code]
     # An edit can put the whole result into an early variable, and so make the rest of the code look wrong.
     results = {*map(mark, runner.shown.expected)} - before if runner.shown.case.args else set()
     sure = [edit for edit in single if _reached(runner, [edit]) - results > before]

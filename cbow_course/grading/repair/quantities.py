@@ -125,7 +125,10 @@ class Quantities:
                 cause = fill(_("What it computes is right so far, but {step} is still missing."), step=step)
                 return Finding(
                     "unfinished",
-                    fill(_("it stops early: {result} is only a step on the way"), result=result),
+                    fill(
+                        _("it stops early: what it gives for {result} is only a step on the way"),
+                        result=result,
+                    ),
                     cause,
                 )
             if all(is_numeric(v) and v.ndim > 1 and agree(yours, v.ravel(), tolerance) for yours, v in pairs):

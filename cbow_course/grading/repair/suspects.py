@@ -37,14 +37,17 @@ def ranked_edits(runner: Runner) -> list[list[Edit]]:
             edit = replace(edit, in_right_code=edit.id not in ("wrong-variable", "variables-swapped"))
         if isinstance(edit.at, ast.Name) and isinstance(edit.new, ast.Name) and edit.at.id in variables:
             rank += 2 * (_sort(variables[edit.at.id]) != _sort(variables.get(edit.new.id)))
-        if edit.id == "wrong-number" and any(
-            is_rounded(getattr(edit.at, "value", 0), each) for each in needed
-        ):
+        number = getattr(edit.at, "value", None)
+        is_needed = isinstance(number, int | float) and any(is_rounded(number, each) for each in needed)
+        lost_minus = edit.id == "wrong-sign" and mark(getattr(edit.new, "value", None)) in negative
+        if edit.id == "wrong-number" and is_needed:
             edit = replace(edit, only_alone=True)
+        if edit.id == "wrong-sign" and is_needed and not lost_minus:
+            edit = replace(edit, in_right_code=True)
         if edit.id in ("wrong-variable", "wrong-operator") and not edit.twins:
             steps = bypassed.get(edit.at.right if _inverts(edit) else edit.at, ())  # type: ignore[attr-defined]
             edit = replace(edit, earlier=tuple(each for each in steps if each not in cleared))
-        if edit.id == "wrong-sign" and mark(getattr(edit.new, "value", None)) in negative:
+        if lost_minus:
             ranks[0].insert(0, replace(edit, rank=0))  # before the other signs that would make up for it
         else:
             ranks[min(rank, 3)].append(edit)
@@ -70,10 +73,10 @@ def _only_readings(function: ast.AST) -> dict[ast.AST, list[ast.AST]]:
 
 
 def _negative_numbers(runner: Runner) -> set[Mark | None]:
-    """Those that are typed in the reference."""
+    """Those that are typed in the reference. A round one, such as a rate, has its minus from a formula."""
     reference = runner.quantities
-    values = reference.on(runner.shown).items()
-    return {mark(value) for k, value in values if _is_typed(get(reference.places[k]))} - {None}
+    typed = (value for k, value in reference.on(runner.shown).items() if _is_typed(get(reference.places[k])))
+    return {mark(value) for value in typed if value != round(value, 1)}
 
 
 def _inside_right_values(runner: Runner, negative: set[Mark | None]) -> set[ast.AST]:
@@ -87,7 +90,7 @@ def _inside_right_values(runner: Runner, negative: set[Mark | None]) -> set[ast.
 
 
 def _is_typed(node: ast.AST) -> bool:
-    return isinstance(node, ast.UnaryOp) and isinstance(node.operand, ast.Constant)
+    return isinstance(node, ast.UnaryOp) and isinstance(getattr(node.operand, "value", None), float)
 
 
 def _cleared_code(runner: Runner) -> set[ast.AST]:
