@@ -163,7 +163,8 @@ def _known_and_more(exercise: Exercise, trials: Sequence[Trial], read: list[Find
                 factor=factor
             )
         return [_as_finding(mistake), Finding(None, more)]
-    return parts
+    left = _("there is more: with that mended, {symptom}")
+    return [*parts[:1], *(replace(each, symptom=left.format(symptom=each.symptom)) for each in parts[1:])]
 
 
 def _from_whole_repair(

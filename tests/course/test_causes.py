@@ -382,6 +382,12 @@ def test_the_plain_cause_is_told_where_a_trick_also_passes(name, source, true, t
     assert true in message and trick not in message, message
 
 
+def test_two_known_mistakes_are_not_each_called_the_whole_error():
+    source = "return np.log(np.mean(np.exp(u - u.max()))) - u[target]"
+    message = grade(in_a_cell("loss", source), "loss").message
+    assert "largest score" in message and "log V" in message and "There is more" in message, message
+
+
 def test_of_two_lines_that_may_be_wrong_neither_is_blamed_alone():
     source = "p_a = count_a / total\np_b = count_a / total\nreturn total * p_a * p_b"
     verdict = grade(in_a_cell("chance_count", source))
