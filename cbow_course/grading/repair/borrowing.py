@@ -18,9 +18,9 @@ from cbow_course.grading.wording import fill, listed
 from cbow_course.language import _
 
 
-def loans(runner: Runner, cleared: set[ast.AST]) -> Iterator[Edit]:
+def loans(runner: Runner, values: Quantities, cleared: set[ast.AST]) -> Iterator[Edit]:
     """Each value that the answer never computes, in place of each that the reference never does."""
-    values, results = runner.values(), [*returned(runner.code.tree)]
+    results = [*returned(runner.code.tree)]
     lent, lacking = runner.quantities.numbers(runner.shown), _lacking(runner, values)
     suspects = _suspects(runner, values, cleared)
     steps = [node for node in ast.walk(runner.code.tree) if isinstance(node, ast.Assign)]

@@ -11,6 +11,7 @@ from cbow_course.grading.repair.borrowing import is_rounded, loans, numbers_in
 from cbow_course.grading.repair.code import Edit, get
 from cbow_course.grading.repair.edits import edits_of
 from cbow_course.grading.repair.pieces import readings
+from cbow_course.grading.repair.quantities import Quantities
 from cbow_course.grading.repair.runner import Runner
 from cbow_course.grading.repair.twins import twin_edits
 from cbow_course.grading.repair.watching import Line, Mark, mark
@@ -25,8 +26,8 @@ def ranked_edits(runner: Runner) -> list[list[Edit]]:
     edits = edits_of(runner.code, runner.quantities.code.tree, variables)
     needed = [] if runner.shown.case.args else numbers_in(runner.quantities, runner.shown)[1]
     bypassed = _only_readings(runner.code.tree.body[-1])
-    negative = _negative_numbers(runner)
-    right = set() if runner.shown.right else _inside_right_values(runner, negative)
+    own, negative = runner.values(), _negative_numbers(runner)
+    right = set() if runner.shown.right else _inside_right_values(runner, own, negative)
     edits += [*twin_edits(edits)]
     for edit in sorted(edits, key=lambda edit: runner.code.places[id(edit.at)][:2] != stopped_at):
         rank = edit.rank
@@ -51,7 +52,7 @@ def ranked_edits(runner: Runner) -> list[list[Edit]]:
             ranks[0].insert(0, replace(edit, rank=0))  # before the other signs that would make up for it
         else:
             ranks[min(rank, 3)].append(edit)
-    lent = [] if runner.shown.right else list(loans(runner, cleared))
+    lent = [] if runner.shown.right else list(loans(runner, own, cleared))
     ranks[1][:0] = [edit for edit in lent if edit.id == "wrong-step"]
     ranks[2] += [edit for edit in lent if edit.id != "wrong-step"]
     return ranks
@@ -79,9 +80,9 @@ def _negative_numbers(runner: Runner) -> set[Mark | None]:
     return {mark(value) for value in typed if value != round(value, 1)}
 
 
-def _inside_right_values(runner: Runner, negative: set[Mark | None]) -> set[ast.AST]:
+def _inside_right_values(runner: Runner, own: Quantities, negative: set[Mark | None]) -> set[ast.AST]:
     """The code of each expression that gives one of the reference's values."""
-    own, found = runner.values(), set[ast.AST]()
+    found = set[ast.AST]()
     computed = runner.quantities.marks(runner.shown) - negative  # a factor of 1 leads to a typed number too
     for k, value in own.on(runner.shown).items():
         if mark(value) in (negative if _is_typed(node := get(own.places[k])) else computed):
