@@ -307,6 +307,7 @@ def test_two_faults_are_peeled(name, source, said):
         ("sigmoid", "return 1 + np.exp(-u)", "Python divides"),
         ("repeated_word_slope", "return -EH_i * (1 / C) ** n", "it is `C"),
         ("hidden_layer", "rows = W[context]\nh = rows.sum(axis=0)\nreturn rows", "the right result"),
+        ("hidden_layer", "h = W[context].sum(axis=0)\nreturn W", "the right result"),
         ("repeated_word_slope", "share = n / (C + 1)\nreturn -share * EH_i", "complement"),
         (
             "hidden_shift_both_rules",
