@@ -30,7 +30,8 @@ BATCH_OF_ONE = Trait(
 EXTREME = Trait(
     "fails-on-extreme-scores",
     "the scores are very large or very far apart",
-    "exp overflows above about 709 and becomes 0 below about -745, even where the true result is ordinary.",
+    "exp overflows above about 709 and becomes 0 below about -745, even where the true result is ordinary. "
+    "Clipping, or adding a small number, only hides that.",
 )
 INTEGERS = Trait(
     "fails-on-integers",

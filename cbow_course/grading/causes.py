@@ -33,11 +33,12 @@ from cbow_course.grading.repair.proof import Repair
 from cbow_course.grading.repair.quantities import quantities_of
 from cbow_course.grading.repair.runner import Runner
 from cbow_course.grading.repair.search import find_repair
-from cbow_course.grading.trial import Trial
+from cbow_course.grading.trial import Trial, try_case
 from cbow_course.grading.wording import fill, listed, sentences
-from cbow_course.language import _
+from cbow_course.language import N_, _
 
 STRICT = False  # the course's own tests want to see a failure of the search
+ELSEWHERE = N_("there is more: the input below fails for another reason")
 
 
 def seen(exercise: Exercise, trials: Sequence[Trial]) -> tuple[list[Finding], bool]:
@@ -46,6 +47,8 @@ def seen(exercise: Exercise, trials: Sequence[Trial]) -> tuple[list[Finding], bo
     error, findings = trial.outcome.error, []
     if mistake := known_mistake(exercise, trials):
         findings = [_as_finding(mistake)]
+        if not (trial.right or _shows(exercise, mistake, trials)):
+            findings.append(Finding(None, _(ELSEWHERE)))
     elif isinstance(error, Wrong):
         findings = [Finding(error.id, error.symptom, error.cause)]
     is_named = bool(findings)
@@ -117,7 +120,10 @@ def _searched(
     known = _known_and_more(exercise, trials, read) if is_weak or not repair else []
     if runner and repair and not known:
         ignored = [each for each in read if each.id == "ignored-argument"]
-        better = [*_in_words(runner, repair.edits), *_what_is_left(exercise, repair), *ignored]
+        edits, left = _in_words(runner, repair.edits), _what_is_left(exercise, repair)
+        # What is left may be the very fault with which the card opens.
+        is_told = findings[0].id not in VAGUE and _is_still_there(exercise, findings[0], repair)
+        better = [*edits, *([] if is_told else left), *ignored]
     else:
         hard = None if trait_of(trials) or known or read else hard_input(exercise, trials)
         better = [*known, *read, *filter(None, [hard])]
@@ -147,10 +153,11 @@ def _followed(runner: Runner, answer: Answer, is_first: bool) -> list[Finding]:
 
 
 def _known_and_more(exercise: Exercise, trials: Sequence[Trial], read: list[Finding]) -> list[Finding]:
-    parts = [_as_finding(each) for each in known_parts(exercise, trials)]
+    parts = known_parts(exercise, trials)
     if len(parts) == 1:
-        hedged = fill(_("judging by some of the results, {symptom}"), symptom=parts[0].symptom)
-        return [replace(parts[0], symptom=hedged), Finding(None, _("that may not be all"))]
+        hedged = _("judging by some of the results, {symptom}")
+        more = _("that may not be all") if _shows(exercise, parts[0], trials) else _(ELSEWHERE)
+        return [_as_finding(parts[0], hedged), Finding(None, more)]
     if any(each.latex for each in read):  # a formula is exact, and two mistakes can add up to it by luck
         return []
     if not parts and (rounded := known_but_rounded(exercise, trials)):
@@ -163,8 +170,16 @@ def _known_and_more(exercise: Exercise, trials: Sequence[Trial], read: list[Find
                 factor=factor
             )
         return [_as_finding(mistake), Finding(None, more)]
-    left = _("there is more: with that mended, {symptom}")
-    return [*parts[:1], *(replace(each, symptom=left.format(symptom=each.symptom)) for each in parts[1:])]
+    # A symptom holds for its mistake alone, and the two together may look quite different.
+    frames = _("it has two faults. With only the first, {symptom}"), _("with only the second, {symptom}")
+    ordered = sorted(parts, key=lambda each: not _shows(exercise, each, trials))
+    return [replace(each, id=parts[0].id) for each in map(_as_finding, ordered, frames)]
+
+
+def _shows(exercise: Exercise, mistake: Mistake, trials: Sequence[Trial]) -> bool:
+    """On the case that the card shows."""
+    trial = shown(trials)
+    return not try_case(exercise, mistake.wrong, trial.case, trial.expected).passed
 
 
 def _from_whole_repair(
@@ -209,8 +224,9 @@ def _merged(findings: list[Finding], better: list[Finding]) -> list[Finding]:
     return [*kept[:lead], *better, *kept[lead:]]
 
 
-def _as_finding(mistake: Mistake) -> Finding:
-    return Finding(mistake.id, _(mistake.symptom), _(mistake.cause), reread=mistake.reread)
+def _as_finding(mistake: Mistake, frame: str = "{symptom}") -> Finding:
+    symptom = fill(frame, symptom=_(mistake.symptom))
+    return Finding(mistake.id, symptom, _(mistake.cause), reread=mistake.reread)
 
 
 def _read_from_results(exercise: Exercise, answer: Answer, trials: Sequence[Trial]) -> list[Finding]:
@@ -243,6 +259,12 @@ def _in_words(runner: Runner, edits: Sequence[Edit], alone: bool = False) -> lis
             findings.append(Finding(edit.id, fault, cause))
         lines += new
     return findings
+
+
+def _is_still_there(exercise: Exercise, finding: Finding, repair: Repair) -> bool:
+    if all(trial.right for trial in repair.trials):
+        return False
+    return finding.symptom == next(iter(observations(exercise, repair.trials)), finding).symptom
 
 
 def _what_is_left(exercise: Exercise, repair: Repair) -> list[Finding]:

@@ -141,7 +141,10 @@ Rule = tuple[Finding, Callable[[Pair], Any]]
 
 def _rules(output: Output, wrong: Sequence[Pair]) -> Iterator[Rule]:
     name, start = output.label, output.start
-    yield Finding("all-zero", fill(_("{name} is always 0"), name=name)), lambda p: 0 * p.expected
+    zero = _("{name} is 0 on all the check's inputs")
+    if any(pair.yours.any() for pair in wrong):
+        zero = _("{name} is almost 0 on all the check's inputs")
+    yield Finding("all-zero", fill(zero, name=name)), lambda p: 0 * p.expected
     yield (
         Finding("transposed", fill(_("{name} has rows and columns swapped"), name=name)),
         lambda p: p.expected.T,
@@ -248,9 +251,9 @@ def trait_of(trials: Sequence[Trial]) -> Finding | None:
     best = [trait for trait, share in shares.items() if share == max(shares.values()) >= 0.5]
     if len(best) != 1:
         return None
-    symptom = _("it fails only when {when}")
+    symptom = _("in the check, it fails only when {when}")
     if any(trial.right and not trial.passed for trial in trials):  # it changes an argument on other cases too
-        symptom = _("its result is wrong only when {when}")
+        symptom = _("in the check, its result is wrong only when {when}")
     return Finding(best[0].id, fill(symptom, when=_(best[0].when)), _(best[0].cause), is_guess=True)
 
 

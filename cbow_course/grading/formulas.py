@@ -221,18 +221,21 @@ def _factor(yours: Any, right: Any) -> Iterator[Fault]:
     ):  # nothing cancelled
         return
     ratio = top / bottom
-    if top.could_extract_minus_sign() and not top.has(sympy.Add):
-        yield Fault("wrong-sign", _("{what} has the wrong sign"))
-        top = -top
+    is_negated = top.could_extract_minus_sign() and not top.has(sympy.Add)
+    top = -top if is_negated else top
     divides, divided = _is_divided(right, top), _is_divided(yours, bottom)
+    has, needs = (bottom, top) if divides else (top, bottom)
+    is_written = yours.has(has) and right.has(needs) and not (top.is_number and bottom.is_number)
+    if top != 1 and bottom != 1 and not (is_written and divides == divided):  # the ratio holds the sign
+        template = _("{what} is {factor} times the right value")
+        yield Fault("wrong-sign" if is_negated else "wrong-factor", template, {"factor": ratio})
+        return
+    if is_negated:
+        yield Fault("wrong-sign", _("{what} has the wrong sign"))
     if top != 1 and bottom != 1:
-        has, needs = (bottom, top) if divides else (top, bottom)
-        is_written = yours.has(has) and right.has(needs) and not (top.is_number and bottom.is_number)
-        if is_written and divides == divided:
-            values = {"yours": has, "right": needs}
-            yield Fault("wrong-factor", _("{what} has {yours} where {right} belongs"), values)
-        else:
-            yield Fault("wrong-factor", _("{what} is {factor} times the right value"), {"factor": ratio})
+        yield Fault(
+            "wrong-factor", _("{what} has {yours} where {right} belongs"), {"yours": has, "right": needs}
+        )
     elif top != 1:
         template = (
             _("{what} is not divided by {factor}") if divides else _("{what} has the extra factor {factor}")

@@ -74,7 +74,7 @@ def observations(exercise: Exercise, trials: Sequence[Trial]) -> list[Finding]:
         shared = Finding(
             None,
             fill(_("{names} are wrong"), names=names),
-            _("Look first at what they are all computed from."),
+            _("If they are computed from the same values, look at those first."),
         )
         findings[1] = findings[1] or shared
     return [finding for finding in findings if finding] or [

@@ -39,18 +39,11 @@ def known_parts(exercise: Exercise, trials: Sequence[Trial]) -> list[Mistake]:
                 return False
         return True
 
-    # Any two mistakes would explain zeros, if one of them gave zeros.
-    if (
-        len(trials) > 2
-        and len(wrong) > 2
-        and any(np.any(yours[key]) for key in wrong if is_numeric(yours[key]))
-    ):
-        # Each must show on these cases, and neither may be the whole story.
-        showing = [
-            m
-            for m, results in known.items()
-            if not _same(results, right, tolerance) and not _same(results, yours, tolerance)
-        ]
+    showing = [mistake for mistake, results in known.items() if not _same(results, right, tolerance)]
+    # Two mistakes can add up to a third. And any two would explain zeros, if one of them gave zeros.
+    is_one = any(yours.keys() <= known[m].keys() and _same(known[m], yours, tolerance) for m in showing)
+    has_numbers = any(np.any(yours[key]) for key in wrong if is_numeric(yours[key]))
+    if len(trials) > 2 and len(wrong) > 2 and has_numbers and not is_one:
         for a, b in combinations(showing, 2):
             if a.id != b.id and (together(known[a], known[b], False) or together(known[a], known[b], True)):
                 return [a, b]

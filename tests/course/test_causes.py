@@ -263,6 +263,7 @@ def test_two_faults_are_peeled(name, source, said):
         ("mean_and_error", "n = len(values)\nreturn np.mean(values), np.std(values) / n", "line 2"),
         ("lookup_formula", "return [w_00 * x_0 + w_01 * x_0, w_10 * x_1 + w_11 * x_1]", "separate terms"),
         ("gelu", "return X * (1 / (1 + np.exp(-1.702 * X)))", "There is more"),
+        ("gelu", "return X * (1 / (1 + np.exp(-1.702 * X)))", "two faults"),
         ("feed_forward", "A, b = layer['up']\nwide = dense(X, A, b)\nreturn gelu(wide)", "line 2"),
         ("climbed_score", "return 0.105 * -0.491 + -0.463 * 0.230 + 0.079 * 0.065", "0.491"),
         ("cat_tree_hidden", "return [-0.273, 0.5, 0.164]", "needs other numbers"),
@@ -352,7 +353,7 @@ def test_right_code_is_not_blamed(name, source, false):
             "sigmoid",
             "u = np.asarray(u, float)\ns = np.zeros_like(u)\nup = u >= 0\n"
             "s[up] = 1 / (1 + np.exp(-u[up]))\nreturn s",
-            "one of its two outcomes",
+            "one of the two outcomes",
             "exponential",
         ),
         (
@@ -376,6 +377,25 @@ def test_right_code_is_not_blamed(name, source, false):
             "dividing by `2`",
             "ever added",
         ),
+        ("softmax", "return np.exp(u - u.max())", "do not add up to 1", "fraction"),
+        ("hidden_error", "terms = W_out * e\nreturn terms.mean(axis=0)", "wrong axis", "line 2"),
+        ("dense", "return (X[:, :, None] * A + b).sum(axis=1)", "times too large", "divided"),
+        (
+            "attention_weights",
+            "S = Q @ K.mT / np.sqrt(Q.shape[-1])\nflat = S.reshape(-1, S.shape[-1])\nreturn softmax(flat)",
+            "a step after it is missing",
+            "does not belong",
+        ),
+        ("input_weight_slope", "a = EH_i / C\nb = 1 / C\nreturn a * b", "line 2", "\n  In `1 / C`"),
+        ("repeated_word_slope", "share = (1 / C) ** n\nreturn -EH_i * share", "is `-C", "wrong sign"),
+        (
+            "turn_loss_and_slope",
+            "s = 1 / (1 + exp(-u))\nreturn t * log(s) + (1 - t) * log(1 - s), (s - t) * s * (1 - s)",
+            "the loss has the wrong sign",
+            "There is more",
+        ),
+        ("softmax", "return np.exp(u) / np.exp(u).sum(-1)", "fails for another reason", "may not be all"),
+        ("tokenize", "return re.split(r'\\W+', text)", "fails for another reason", "may not be all"),
     ],
 )
 def test_the_plain_cause_is_told_where_a_trick_also_passes(name, source, true, trick):
@@ -386,7 +406,25 @@ def test_the_plain_cause_is_told_where_a_trick_also_passes(name, source, true, t
 def test_two_known_mistakes_are_not_each_called_the_whole_error():
     source = "return np.log(np.mean(np.exp(u - u.max()))) - u[target]"
     message = grade(in_a_cell("loss", source), "loss").message
-    assert "largest score" in message and "log V" in message and "There is more" in message, message
+    assert "largest score" in message and "log V" in message and "With only the second" in message, message
+
+
+def test_of_two_known_mistakes_the_one_that_the_shown_input_displays_comes_first():
+    source = "step()\nstart = clock()\nfor _ in range(repeats):\n    step()\nwait()\nreturn clock() - start"
+    verdict = grade(in_a_cell("seconds_per_step", source))
+    assert "CPU" in verdict.evidence and "all the steps together" in verdict.symptom
+    assert "on a GPU" in verdict.notes[1] and verdict.mistake == "warm-up-still-running"
+
+
+def test_a_borrowed_value_does_not_clear_a_reshape_above_it():
+    weights = exercise("attention_weights").reference
+    source = (
+        "C, N = X.shape\nq, k, z = (dense(X, *layer[n]).reshape(layer['heads'], C, -1) "
+        "for n in ('query', 'key', 'value'))\nout = attention_weights(q, k) @ z\n"
+        "return dense(out.reshape(C, N), *layer['mix'])"
+    )
+    answer = in_a_cell("self_attention", source, attention_weights=weights)
+    assert "on the way to it, in line 3" in grade(answer).message
 
 
 def test_of_two_lines_that_may_be_wrong_neither_is_blamed_alone():

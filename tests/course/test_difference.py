@@ -100,7 +100,7 @@ def first_word_stays(W_out, h, e, lr):
         ("scores", lambda W_out, h: np.cumsum(h @ W_out), "total-not-reset", "back to 0"),
         ("noise_distribution", lambda n, p: n**p / n.max(), "wrong-scale", "what you divide"),
         ("sgd_step", lambda *a: (step(*a)[0] ** 2, *step(*a)[1:]), "some-results-wrong", "Look at EH"),
-        ("sgd_step", lambda *a: [part**2 for part in step(*a)], None, "all computed from"),
+        ("sgd_step", lambda *a: [part**2 for part in step(*a)], None, "computed from the same values"),
         ("sgd_step", lambda *a: step(*a)[:2], "wrong-number-of-results", "2 values, not 3"),
         ("sgd_step", lambda *a: step(*a)[::-1], "results-swapped", "order"),
         ("sgd_step", lambda *a: (*step(*a)[:2], step(*a)[2] ** 2), "some-results-wrong", "only"),

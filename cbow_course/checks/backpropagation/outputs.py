@@ -193,7 +193,7 @@ step_both_ways = Exercise(
 step_both_ways.mistake(
     "gradient-ascent",
     "the two directions are swapped",
-    "Against the gradient means subtracting it. Check the slope's sign too: both factors are negative.",
+    "Check two signs. Both factors of the slope are negative, and a step against the gradient subtracts it.",
 )(lambda: both_ways(-LR * SLOPE))
 
 step_both_ways.mistake("missing-learning-rate", "both steps are twice too long", LEARNING_RATE)(

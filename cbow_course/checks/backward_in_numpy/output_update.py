@@ -81,7 +81,7 @@ update_output.mistake(
 
 update_output.mistake(
     "dot-for-outer-product",
-    "h and e are combined into one number, not into a matrix",
+    "h and e meet in a dot product, which gives no matrix",
     "On two vectors, @ and np.dot give one number, and .T changes nothing. (6) needs N by V products.",
 )(lambda W_out, h, e, lr: W_out - lr * (h @ e))
 

@@ -37,7 +37,9 @@ feed_forward = Exercise(
     tolerance=TOLERANCE,
 )
 feed_forward.mistake(
-    "activation-missing", "there is no GELU", "With no bend between them, two dense layers are only one."
+    "activation-missing",
+    "the result does not go through the GELU",
+    "With no bend between them, two dense layers are only one.",
 )(lambda X, layer: dense(dense(X, *layer["up"]), *layer["down"]))
 feed_forward.mistake("activation-misplaced", "GELU comes after both dense layers", "It stands between them.")(
     lambda X, layer: gelu(dense(dense(X, *layer["up"]), *layer["down"]))

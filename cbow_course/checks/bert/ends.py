@@ -98,7 +98,7 @@ masked_word_scores.mistake(
     "probabilities-for-scores", "these are probabilities", "Return the scores. The softmax comes afterwards."
 )(lambda H, model: softmax(reference.masked_word_scores(H, model)))
 masked_word_scores.mistake("vectors-not-prepared", "H is scored as it comes", IN_ORDER)(_scores)
-masked_word_scores.mistake("activation-missing", "there is no GELU", IN_ORDER)(
+masked_word_scores.mistake("activation-missing", "the result does not go through the GELU", IN_ORDER)(
     lambda H, model: _scores(layer_norm(dense(H, *model["last"]), *model["last_norm"]), model)
 )
 masked_word_scores.mistake("norm-missing", "the normalisation is missing", IN_ORDER)(

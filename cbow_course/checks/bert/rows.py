@@ -15,7 +15,7 @@ WHOLE_NUMBERS = np.array([[1, 4, -2], [2, -3, 0]])
 FLAT_ROW = Trait(
     "fails-on-a-flat-row",
     "the entries of a row are equal, or nearly so",
-    "The variance is then about 0. Add exactly 1e-12 to it, under the square root.",
+    "A row of equal entries has variance 0. Add exactly 1e-12 to the variance, under the square root.",
 )
 
 

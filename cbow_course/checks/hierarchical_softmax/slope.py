@@ -15,7 +15,9 @@ from cbow_course.support.sections import section
 
 def slope_cases(rng: np.random.Generator) -> Iterator[Case]:
     for sign, t in (1, 1), (1, 0), (-1, 1), (-1, 0), (2, 0), (-2, 1):
-        yield Case((sign * round(float(rng.uniform(0.3, 1.5)), 2), t), _("t = 1 for the turn that has σ(u)"))
+        yield Case(
+            (sign * round(float(rng.uniform(0.3, 1.5)), 2), t), _("the convention that turn 1 has σ(u)")
+        )
 
 
 def run_slope(answer: Answer, u: float, t: int) -> Any:

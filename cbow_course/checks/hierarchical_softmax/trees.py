@@ -34,7 +34,7 @@ SIGNS_DIFFER = (
 )
 COPIED_G = (
     "branch-signs-differ",
-    "the error belongs to the other branch convention, and has the wrong sign",
+    "the error belongs to the other branch convention, and is negated too",
     "word2vec.c uses 1 - t - σ(u). It gives σ(u) to turn 0, and it is the slope of the log probability, "
     "not of the loss. Derive the error from the loss that you return.",
     SIGNS_DIFFER[3],

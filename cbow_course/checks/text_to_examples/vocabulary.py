@@ -118,7 +118,7 @@ build_vocabulary.mistake(
 
 by_count = build_vocabulary.mistake(
     "ids-by-frequency",
-    "the most frequent word comes first",
+    "the words are ordered by their counts",
     "Many libraries do that, but this course sorts the words alphabetically, whatever their counts.",
 )
 by_count(lambda tokens, least: number(sorted(kept(tokens, least), key=tokens.count, reverse=True)))

@@ -50,7 +50,7 @@ batch_hidden.mistake(
 batch_hidden.mistake(
     "divided-by-padded-width",
     "the sum of the context vectors is divided by C_max",
-    "The padding is left out of the sum, but it still counts in the division. Each example has its own C.",
+    "Padding must not count in the division. Each example has its own C.",
 )(lambda W, contexts, mask: real_sum(W, contexts, mask) / mask.shape[1])
 
 batch_hidden.mistake(

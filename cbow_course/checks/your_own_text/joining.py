@@ -73,7 +73,8 @@ def walk(sentence: list[str], phrases: Phrases, hit: int = 2, miss: int = 1, sto
 join_phrases.mistake(
     "second-word-kept",
     "the second word of a phrase appears again after it",
-    "A phrase uses up two tokens. In a `for` loop, `i += 1` skips nothing: the loop sets i again.",
+    "A phrase uses up two tokens. After a join, go on behind the second one. "
+    "If your loop is a `for`, changing its variable skips nothing.",
 )(lambda sentence, phrases: walk(sentence, phrases, hit=1))
 
 join_phrases.mistake(

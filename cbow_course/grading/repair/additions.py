@@ -156,7 +156,7 @@ def additions(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> Iter
                 _("{what} has a factor {other} too many").format(what=what, other=text(other)),
                 2,
             )
-        elif ast.unparse(other) in scope.multipliers:  # the division may only undo that product
+        elif ast.unparse(other) in scope.multipliers or not scope.divides:  # it may only undo another fault
             fault = _("the part that {what} plays is {other} times too large")
             yield quotient, "missing-factor", fault.format(what=what, other=text(other)), rank
         else:

@@ -33,6 +33,8 @@ def loans(runner: Runner, values: Quantities, cleared: set[ast.AST]) -> Iterator
     } - cleared
     # No one value stands for a step in a loop, so it is not known to be right.
     astray |= {each for each in _repeated(runner.code.tree) if isinstance(each, ast.stmt)} - cleared
+    # A mark is the same for the right numbers in the wrong places.
+    astray |= {each for each in steps if "reshape" in ast.unparse(each)}
     for slot, yours in suspects.items():
         earlier = tuple(each for each in values.steps_to(get(slot)) if each in astray - {slot[0]})
         for k in sorted(lacking, key=lambda k: lacking[k].shape != getattr(yours, "shape", None))[:8]:

@@ -38,6 +38,8 @@ def edits_of(code: Code, reference: ast.AST, values: Mapping[str, Any]) -> list[
         for node in parts
         if isinstance(node, ast.Constant) and type(node.value) in (int, float, str)
     ]
+    divides = any(isinstance(node, ast.Div) for node in ast.walk(reference))
+    divides |= "mean" in map(function_name, wanted)
     found = []
     for function in _functions(code.tree):
         arguments = [each.arg for each in function.args.args if each.arg != "self"]
@@ -61,6 +63,7 @@ def edits_of(code: Code, reference: ast.AST, values: Mapping[str, Any]) -> list[
             wanted,
             list(dict.fromkeys(numbers)),
             _multipliers(function),
+            divides,
         )
         for slot in slots(function):
             node = get(slot)
@@ -329,4 +332,8 @@ def _blocks(function: ast.FunctionDef, variables: list[str]) -> Iterator[Edit]:
         )
         new = [*start, ast.Return(name(variable))]
         discards = isinstance(getattr(last, "value", None), ast.BinOp | ast.Call) and start is others
-        yield Edit((function, "body", None), new, last, "not-returned", fault, 1, modest, only_alone=discards)
+        # A loop's first line would only distract, so point at its last.
+        end = max(
+            (each for each in ast.walk(last) if isinstance(each, ast.stmt)), key=lambda each: each.lineno
+        )
+        yield Edit((function, "body", None), new, end, "not-returned", fault, 1, modest, only_alone=discards)

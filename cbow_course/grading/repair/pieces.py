@@ -51,6 +51,7 @@ class Scope:
     wanted: Sequence[ast.Call]  # the calls in the reference
     numbers: Sequence[Any]  # the numbers and texts in the reference
     multipliers: Collection[str]  # the code that is a factor somewhere in the answer
+    divides: bool  # whether the reference does, also by taking a mean
 
 
 @lru_cache(4096)

@@ -85,7 +85,13 @@ def _inside_right_values(runner: Runner, own: Quantities, negative: set[Mark | N
     found = set[ast.AST]()
     computed = runner.quantities.marks(runner.shown) - negative  # a factor of 1 leads to a typed number too
     for k, value in own.on(runner.shown).items():
-        if mark(value) in (negative if _is_typed(node := get(own.places[k])) else computed):
+        # The terms of a right sum are right too.
+        sums = (
+            [value.sum(axis) for axis in range(value.ndim)]
+            if isinstance(value, np.ndarray) and mark(value)
+            else []
+        )
+        if {*map(mark, [value, *sums])} & (negative if _is_typed(node := get(own.places[k])) else computed):
             found |= {*ast.walk(node)}
     return found
 

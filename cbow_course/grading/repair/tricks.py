@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from cbow_course.grading.repair.code import Edit, get, slots
-from cbow_course.grading.repair.pieces import text
+from cbow_course.grading.repair.pieces import function_name, text
 from cbow_course.grading.repair.proof import Repair, is_whole_numbers
 from cbow_course.grading.repair.runner import Runner
 from cbow_course.grading.trial import Trial
@@ -26,16 +26,38 @@ def modest(runner: Runner, repair: Repair, every: Sequence[Edit]) -> Repair:
     if len(needed) < len(repair.edits):  # then the others do not show that the rest is right
         told = {edit: replace(e, fault=e.among_others or e.fault, advice="") for edit, e in told.items()}
     sure = tuple(told[each] for each in repair.sure if each in told)
-    rival = repair.rival if repair.edits[0] in told.values() else None
+    rival = (repair.rival or _double(runner, repair, every)) if repair.edits[0] in told.values() else None
     return replace(repair, edits=tuple(told.values()), sure=sure, rival=rival)
+
+
+def _double(runner: Runner, repair: Repair, every: Sequence[Edit]) -> Edit | None:
+    """Of a factor that is applied in two lines, either may be the one too many."""
+    edit, line_of = repair.edits[0], runner.code.line_of
+    if repair.edits[1:] or not repair.is_whole or not _dropped_factor(edit):
+        return None
+    alike = (
+        e for e in every if _dropped_factor(e) == _dropped_factor(edit) and line_of(e.at) != line_of(edit.at)
+    )
+    return next((each for each in alike if _does_as_well(runner, repair, edit, each)), None)
+
+
+def _dropped_factor(edit: Edit) -> str:
+    if edit.id != "extra-factor" or edit.twins or not isinstance(edit.at, ast.BinOp):
+        return ""
+    return text(edit.at.right if edit.new is edit.at.left else edit.at.left)
 
 
 def _retold(runner: Runner, repair: Repair, edit: Edit, every: Sequence[Edit]) -> Edit:
     if edit.id == "wrong-step" or edit.twins or not isinstance(edit.at, ast.expr | ast.Assign):
         return edit
     if _stands_for_another_test(runner, repair, edit):
-        fault = _("the test {what} is wrong, or what is done for one of its two outcomes")
+        fault = _(
+            "one of the two outcomes of the test {what} is handled wrongly, or the test itself is wrong"
+        )
         return replace(edit, fault=fault.format(what=text(edit.slot[0])), among_others="")
+    if _drops_a_right_step(runner, edit):
+        fault = _("the lesson's way has the step {what} too, but a step after it is missing or wrong")
+        return replace(edit, fault=fault.format(what=text(edit.at)), among_others="")
     for other in _plainer(runner, repair, edit, every)[:TRIES]:
         if _does_as_well(runner, repair, edit, other):
             return other
@@ -73,6 +95,14 @@ def _stands_for_another_test(runner: Runner, repair: Repair, edit: Edit) -> bool
     slot = next(each for each in slots(runner.code.tree) if get(each) is test)
     fixed = (replace(edit, slot=slot, new=ast.Constant(value), at=test) for value in (True, False))
     return edit.wraps or any(_does_as_well(runner, repair, edit, each) for each in fixed)
+
+
+def _drops_a_right_step(runner: Runner, edit: Edit) -> bool:
+    """The reference makes the same call, with the same result."""
+    if not (edit.id == "extra-step" and edit.in_right_code and isinstance(edit.at, ast.Call)):
+        return False
+    calls = (node for node in ast.walk(runner.quantities.code.tree.body[-1]) if isinstance(node, ast.Call))
+    return function_name(edit.at) in map(function_name, calls)
 
 
 def _scales_alike(a: Edit, b: Edit) -> bool:
