@@ -2,6 +2,7 @@
 
 import ast
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -21,41 +22,63 @@ from cbow_course.grading.statements import root
 def ranked_edits(runner: Runner) -> list[list[Edit]]:
     """In four ranks. Edits of code that gave a right value come late, as do variables of another sort."""
     ranks: list[list[Edit]] = [[], [], [], []]
-    variables, cleared = runner.watch.variables, set() if runner.shown.right else _cleared_code(runner)
-    stopped_at = runner.watch.raised_at if runner.shown.outcome.error else None
-    edits = edits_of(runner.code, runner.quantities.code.tree, variables)
+    variables, is_wrong = runner.watch.variables, not runner.shown.right
+    own, negative = runner.values(), _negative_numbers(runner)
+    cleared = _cleared_code(runner) if is_wrong else set()
+    right = _inside_right_values(runner, own, negative) if is_wrong else set()
     needed = [] if runner.shown.case.args else numbers_in(runner.quantities, runner.shown)[1]
     bypassed = _only_readings(runner.code.tree.body[-1])
-    own, negative = runner.values(), _negative_numbers(runner)
-    right = set() if runner.shown.right else _inside_right_values(runner, own, negative)
-    edits += [*twin_edits(edits)]
-    for edit in sorted(edits, key=lambda edit: runner.code.places[id(edit.at)][:2] != stopped_at):
-        rank = edit.rank
-        if edit.at in cleared and not isinstance(edit.new, list) and edit.id != "missing-copy":
-            rank, edit = rank + 2, replace(edit, in_right_code=True)
-        elif (edit.slot[0] if edit.wraps else edit.at) in right and isinstance(edit.new, ast.expr):
-            # With the wrong variable, an expression often gives a value that belongs somewhere else.
-            edit = replace(edit, in_right_code=edit.id not in ("wrong-variable", "variables-swapped"))
-        if isinstance(edit.at, ast.Name) and isinstance(edit.new, ast.Name) and edit.at.id in variables:
-            rank += 2 * (_sort(variables[edit.at.id]) != _sort(variables.get(edit.new.id)))
-        number = getattr(edit.at, "value", None)
-        is_needed = isinstance(number, int | float) and any(is_rounded(number, each) for each in needed)
-        lost_minus = edit.id == "wrong-sign" and mark(getattr(edit.new, "value", None)) in negative
-        if edit.id == "wrong-number" and is_needed:
-            edit = replace(edit, only_alone=True)
-        if edit.id == "wrong-sign" and is_needed and not lost_minus:
-            edit = replace(edit, in_right_code=True)
-        if edit.id in ("wrong-variable", "wrong-operator") and not edit.twins:
-            steps = bypassed.get(edit.at.right if _inverts(edit) else edit.at, ())  # type: ignore[attr-defined]
-            edit = replace(edit, earlier=tuple(each for each in steps if each not in cleared))
-        if lost_minus:
-            ranks[0].insert(0, replace(edit, rank=0))  # before the other signs that would make up for it
+    for edit in _edits_in_order(runner):
+        is_cleared = edit.at in cleared and not isinstance(edit.new, list) and edit.id != "missing-copy"
+        edit = replace(edit, in_right_code=is_cleared or _changes_a_right_value(edit, right))
+        edit = _with_earlier_steps(edit, bypassed, cleared)
+        if edit.id == "wrong-sign" and mark(getattr(edit.new, "value", None)) in negative:
+            ranks[0].insert(0, replace(edit, rank=0))  # a lost minus, before the signs that make up for it
         else:
-            ranks[min(rank, 3)].append(edit)
-    lent = [] if runner.shown.right else list(loans(runner, own, cleared))
+            rank = edit.rank + 2 * is_cleared + 2 * _is_another_sort(edit, variables)
+            ranks[min(rank, 3)].append(_sparing(edit, needed))
+    lent = list(loans(runner, own, cleared)) if is_wrong else []
     ranks[1][:0] = [edit for edit in lent if edit.id == "wrong-step"]
     ranks[2] += [edit for edit in lent if edit.id != "wrong-step"]
     return ranks
+
+
+def _edits_in_order(runner: Runner) -> list[Edit]:
+    """Those of the line that raised come first."""
+    stopped_at = runner.watch.raised_at if runner.shown.outcome.error else None
+    edits = edits_of(runner.code, runner.quantities.code.tree, runner.watch.variables)
+    edits += [*twin_edits(edits)]
+    return sorted(edits, key=lambda edit: runner.code.places[id(edit.at)][:2] != stopped_at)
+
+
+def _changes_a_right_value(edit: Edit, right: set[ast.AST]) -> bool:
+    # With the wrong variable, an expression often gives a value that belongs somewhere else.
+    if edit.id in ("wrong-variable", "variables-swapped") or not isinstance(edit.new, ast.expr):
+        return False
+    return (edit.slot[0] if edit.wraps else edit.at) in right
+
+
+def _is_another_sort(edit: Edit, variables: Mapping[str, Any]) -> bool:
+    if not (isinstance(edit.at, ast.Name) and isinstance(edit.new, ast.Name) and edit.at.id in variables):
+        return False
+    return _sort(variables[edit.at.id]) != _sort(variables.get(edit.new.id))
+
+
+def _sparing(edit: Edit, needed: Sequence[float]) -> Edit:
+    """A typed number that the hand calculation needs is probably right."""
+    number = getattr(edit.at, "value", None)
+    if not (isinstance(number, int | float) and any(is_rounded(number, each) for each in needed)):
+        return edit
+    if edit.id == "wrong-number":
+        return replace(edit, only_alone=True)
+    return replace(edit, in_right_code=True) if edit.id == "wrong-sign" else edit
+
+
+def _with_earlier_steps(edit: Edit, bypassed: Mapping[ast.AST, list[ast.AST]], cleared: set[ast.AST]) -> Edit:
+    if edit.id not in ("wrong-variable", "wrong-operator") or edit.twins:
+        return edit
+    steps = bypassed.get(edit.at.right if _inverts(edit) else edit.at, ())  # type: ignore[attr-defined]
+    return replace(edit, earlier=tuple(each for each in steps if each not in cleared))
 
 
 def _inverts(edit: Edit) -> bool:
