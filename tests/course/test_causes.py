@@ -377,6 +377,14 @@ def test_right_code_is_not_blamed(name, source, false):
             "dividing by `2`",
             "ever added",
         ),
+        (
+            "climbed_probability",
+            "a, b = exp(-0.151), 6.872\nreturn a, a + b, a / b",
+            "`b` lacks a term",
+            "only",
+        ),
+        ("cat_and_dog_after_step", "cat = -0.2966 / 2\ndog = 0\nreturn cat, dog", "step after it", "hold"),
+        ("noise_distribution", "p = np.power(counts, 0.75)\nreturn p / np.sum(counts)", "is fixed", "factor"),
         ("softmax", "return np.exp(u - u.max())", "do not add up to 1", "fraction"),
         ("hidden_error", "terms = W_out * e\nreturn terms.mean(axis=0)", "wrong axis", "line 2"),
         ("dense", "return (X[:, :, None] * A + b).sum(axis=1)", "times too large", "divided"),
@@ -425,6 +433,15 @@ def test_a_borrowed_value_does_not_clear_a_reshape_above_it():
     )
     answer = in_a_cell("self_attention", source, attention_weights=weights)
     assert "on the way to it, in line 3" in grade(answer).message
+
+
+def test_an_order_is_mended_where_no_right_value_changes():
+    source = (
+        "k, q, z = (dense(X, *layer[name]) for name in ('key', 'query', 'value'))\n"
+        "return multi_head(k, q, z, layer['heads'])"
+    )
+    message = grade(in_a_cell("self_attention", source, multi_head=exercise("multi_head").reference)).message
+    assert "line 3" in message and "line 2" not in message, message
 
 
 def test_of_two_lines_that_may_be_wrong_neither_is_blamed_alone():

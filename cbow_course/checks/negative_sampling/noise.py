@@ -21,8 +21,8 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
         array = strided(np.array(counts, dtype=np.int64))
         return Case((array, power), sizes={"V": len(array)}, traits=traits, words=words(len(array)))
 
-    yield case([16, 1, 81], 0.75)
-    yield case(rng.integers(1, 500, 5), 0.5)
+    yield case([16, 1, 81], 0.5)  # not the usual power, which an answer may have typed in
+    yield case(rng.integers(1, 500, 5), 0.75)
     yield case([3, 9, 3, 5], 1.0)
     yield case([7, 2, 40], 0.0)
     yield case([4, 0, 9, 1], 0.75, UNSEEN)

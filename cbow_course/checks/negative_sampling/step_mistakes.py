@@ -118,7 +118,7 @@ in_both(
 )
 in_both(
     "wrong-factor-cancelled",
-    "a negative's error is sigmoid(-u), not sigmoid(u)",
+    "a negative's error is computed as sigmoid(-u), where sigmoid(u) belongs",
     "The loss uses the probability of no. The error is the probability of yes, minus the label.",
     SLOPES,
     error=lambda Y, T: np.where(T, Y, 1 - Y) - T,

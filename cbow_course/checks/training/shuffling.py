@@ -109,7 +109,7 @@ shuffled_batches.mistake(
 shuffled_batches.mistake(
     "only-first-batch",
     "it gives only the first batch",
-    "Check that `yield` is inside the loop, or that `return` comes after it.",
+    "It needs a loop over the batches, with `yield` inside it or `return` after it.",
 )(lambda M, B, rng: [rng.permutation(M)[:B]])
 
 shuffled_batches.mistake(

@@ -133,8 +133,16 @@ def additions(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> Iter
             yield ast.UnaryOp(ast.USub(), new), "missing-step", fault, 1
     is_term = isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Add | ast.Sub)
     # The start of a longer sum, such as a - b in a - b + c, is nothing that a learner thinks of.
-    if is_factor or is_bound or is_term and isinstance(getattr(node, "op", 0), ast.Add | ast.Sub):
+    if is_bound or is_term and isinstance(getattr(node, "op", 0), ast.Add | ast.Sub):
         return
+    if not is_factor:
+        yield from _factors(node, scope)
+    if not is_factor or field == "right" and isinstance(getattr(parent, "op", 0), ast.Div):
+        yield from _terms(node, parent, scope)
+
+
+def _factors(node: ast.expr, scope: Scope) -> Iterator[Change]:
+    what = text(node)
     factors: list[ast.expr] = [*map(name, scope.variables), *scope.sizes]
     # With one case, a variable may hold a half by chance.
     factors.insert(len(factors) if scope.arguments else 0, ast.Constant(2))
@@ -166,6 +174,10 @@ def additions(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> Iter
                 _("{what} is not divided by {other}").format(what=what, other=text(other)),
                 rank,
             )
+
+
+def _terms(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Change]:
+    what, one = text(node), ast.Constant(1)
     for other in (each for each in [*map(name, scope.variables), one] if text(each) != what):
         fault = _("{what} lacks a term with {other}").format(what=what, other=text(other))
         for op in (ast.Add, ast.Sub):

@@ -103,9 +103,7 @@ def _in_place_of(runner: Runner, own: Quantities, slot: Slot, k: int, yours: Any
     if variable := _variable(slot):
         fault = modest = _("{what} gets the wrong value").format(what=text(variable))
         if _is_result(runner, k, any_output=True):  # it may be right as far as it goes
-            fault = modest = _("{what} does not hold the result that is asked for").format(
-                what=text(variable)
-            )
+            fault = modest = _("{what} is wrong, or a step after it is missing").format(what=text(variable))
     is_misshapen = not all(map(same_shape, runner.shown.outcome.parts or [None], runner.shown.expected))
     if is_misshapen and yours is not None and yours.shape != right.shape and runner.shown.case.args:
         fault = _("{what} has shape {yours}, where that step needs {right}").format(

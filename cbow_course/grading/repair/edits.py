@@ -91,9 +91,10 @@ def _multipliers(function: ast.FunctionDef) -> set[str]:
     return {ast.unparse(side).lstrip("-") for side in sides}
 
 
-def _order(edit: Edit) -> tuple[int, bool, bool, bool]:
+def _order(edit: Edit) -> tuple[int, ...]:
     adds = not isinstance(edit.new, list) and edit.at in ast.iter_child_nodes(edit.new)
-    return edit.rank, not _removes(edit), edit.id == "wrong-number", adds
+    is_typo = edit.id == "overwritten" and isinstance(getattr(edit.at, "value", None), ast.UnaryOp)  # a =+ 1
+    return edit.rank, not is_typo, not _removes(edit), edit.id == "wrong-number", adds
 
 
 def _removes(edit: Edit) -> bool:
@@ -241,6 +242,7 @@ def _statement(node: ast.stmt) -> Iterator[Change]:
             "extra-step",
             _("{what} does not belong").format(what=text(node)),
             int(not isinstance(node, ast.Expr | ast.AugAssign)),
+            _("{what} does not belong, at least as it stands").format(what=text(node)),
         )
 
 

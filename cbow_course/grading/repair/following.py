@@ -93,7 +93,7 @@ def right_values(right: Sequence[str]) -> Finding | None:
         return None
     names = listed(f"`{name}`" for name in right[:6])
     symptom = fill(_("the lesson's way also passes through your values of {names}"), names=names)
-    return Finding(None, symptom, _("Check what each of them stands for, and how you go on from there."))
+    return Finding(None, symptom, _("So look at the other steps, and for one that is missing."))
 
 
 def right_so_far(runner: Runner) -> list[str]:

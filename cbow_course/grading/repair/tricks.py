@@ -74,7 +74,13 @@ def _plainer(runner: Runner, repair: Repair, edit: Edit, every: Sequence[Edit]) 
     # A step may be right as it is, with its factor missing later.
     may_wait = repair.is_whole and edit.id == "missing-factor" and isinstance(edit.slot[0], ast.Assign)
     later = [e for e in every if may_wait and _scales_alike(e, edit) and places[id(e.at)][:2] > here]
-    return [*later[::-1], *sorted(cheaper, key=lambda each: each.cost)]
+    # The same kind of edit, in code that is not known to be right.
+    elsewhere = [e for e in every if edit.in_right_code and not e.in_right_code and _kind(e) == _kind(edit)]
+    return [*later[::-1], *sorted(cheaper, key=lambda each: each.cost), *elsewhere]
+
+
+def _kind(edit: Edit) -> str:
+    return "wrong-order" if edit.id == "operands-swapped" else edit.id
 
 
 def _only_the_place(runner: Runner, repair: Repair, edit: Edit) -> ast.AST | None:
