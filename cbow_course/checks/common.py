@@ -10,7 +10,7 @@ from cbow_course.grading.exercise import Output, Trait
 
 LOST_REPEAT = (
     "A repeat gets lost when you assign through an index array, loop over distinct ids, "
-    "or start each position from the old values."
+    "or let one step overwrite another."
 )
 REPEATS = Trait(
     "fails-with-repeats",

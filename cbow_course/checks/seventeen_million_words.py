@@ -237,7 +237,7 @@ pieces_step.mistake(*REPEATS_LOST)(partial(step, add=add_once))
 
 pieces_step.mistake(
     "missing-transpose",
-    "EH goes back through A, not through its transpose",
+    "EH is sent back through A, where its transpose belongs",
     "The 1/C of equation (7) belongs to the example that made the error. Near an end of a piece, "
     "neighbours have different C, so A is not symmetric.",
 )(partial(step, back=lambda A: A))

@@ -150,7 +150,8 @@ update_input.mistake(
 update_input.mistake(
     "input-vectors-not-updated",
     "W did not move",
-    "The step is not made, not returned, or made on a copy. Indexing with an array of ids gives a copy: "
+    "The step is not made, or it does not reach the matrix that you return. "
+    "Indexing with an array of ids gives a copy: "
     "a change to that copy does not reach the matrix.",
 )(lambda W, context, EH, lr: W.copy())
 

@@ -94,7 +94,7 @@ update_output.mistake(
 update_output.mistake(
     "step-returned",
     "the result is the step of W_out, without the old weights",
-    "The new weights are the old weights minus the step.",
+    "That is only the change. The new weights also hold the old ones.",
 )(lambda W_out, h, e, lr: -lr * np.outer(h, e))
 
 update_output.mistake(
@@ -106,7 +106,7 @@ update_output.mistake(
 update_output.mistake(
     "output-vectors-not-updated",
     "W_out did not move",
-    "Return the matrix that holds the step. A subtraction makes a new array and keeps the old one.",
+    "Return the weights as they are after the step. A subtraction makes a new array and keeps the old one.",
 )(lambda W_out, h, e, lr: W_out.copy())
 
 update_output.mistake(

@@ -85,17 +85,17 @@ analogy.mistake(
     "The query is made from those words, so it often stays nearest to one of them. Leave all three out.",
 )(lambda vectors, a, b, c: best(closeness(vectors, a, b, c)))
 
-analogy.mistake("only-c-left-out", "the answer can be word a or word b", "Leave out all three given words.")(
-    lambda vectors, a, b, c: best(closeness(vectors, a, b, c), c)
-)
+analogy.mistake(
+    "only-c-left-out", "it can wrongly return word a or word b", "Leave out all three given words."
+)(lambda vectors, a, b, c: best(closeness(vectors, a, b, c), c))
 
 analogy.mistake(
     "a-not-left-out",
-    "the answer can be word a",
+    "it can wrongly return word a",
     "Word a is subtracted, but it can still win. Leave it out too.",
 )(lambda vectors, a, b, c: best(closeness(vectors, a, b, c), b, c))
 
-analogy.mistake("b-not-left-out", "the answer can be word b", "Leave out all three given words.")(
+analogy.mistake("b-not-left-out", "it can wrongly return word b", "Leave out all three given words.")(
     lambda vectors, a, b, c: best(closeness(vectors, a, b, c), a, c)
 )
 
@@ -187,7 +187,7 @@ analogy.mistake(
 analogy.mistake(
     "ids-shifted",
     "the id is too small by the number of given words before it",
-    "Deleting rows moves the later rows up, so their positions are no longer their ids.",
+    "Deleting or skipping rows moves the later rows up, so their positions are no longer their ids.",
 )(lambda vectors, a, b, c: best(np.delete(closeness(vectors, a, b, c), [a, b, c])))
 
 analogy.mistake(

@@ -28,7 +28,7 @@ UNIT_DISTANCE = (
     "unit-distance-for-cosine",
     "a row of zeros ranks too high",
     "Between unit vectors, distance gives the same order as the cosine. But a row of zeros is no unit "
-    "vector. Rank by the dot product.",
+    "vector. Rank by the cosine, which is 0 for that row.",
 )
 
 
@@ -165,13 +165,14 @@ nearest.mistake(
 nearest.mistake(
     "one-too-few",
     "there are only k - 1 ids",
-    "Take the k best after the word itself is left out, not before.",
+    "The word itself is not one of the k. Check when you leave it out, and where your selection ends.",
 )(lambda vectors, index, k: reference.nearest(vectors, index, k - 1))
 
 nearest.mistake(
     "ids-shifted",
     "every id above `index` is 1 too small",
-    "Deleting the word's row moves the later rows up, so their positions are no longer their ids.",
+    "Deleting or skipping the word's row moves the later rows up, so their positions are no longer their "
+    "ids.",
 )(lambda vectors, index, k: best(np.delete(cosines(vectors, index), index), -1, k))
 
 nearest.mistake(

@@ -270,7 +270,8 @@ scores.mistake(
 early = scores.mistake(
     "softmax-already-applied",
     "the scores have already gone through exp or the softmax",
-    "Equation (2) stops at the dot products, which may be negative. Probabilities are the next exercise.",
+    "Equation (2) stops at the dot products, which may be negative. "
+    "Probabilities come only with equation (3).",
     SCORE,
 )
 early(lambda W_out, h: reference.softmax(h @ W_out))

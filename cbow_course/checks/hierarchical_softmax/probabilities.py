@@ -131,7 +131,7 @@ wrong_leaves(
 wrong_leaves(
     "padding-score-zero",
     "each place of padding halves the probability",
-    "A score of 0 gives σ(0) = 0.5, not 1. Apply the mask after the sigmoid.",
+    "A score of 0 gives σ(0) = 0.5, not 1. Each place of padding must give the factor 1.",
     lambda U, t, on: branches(U * on, t).prod(axis=1),
 )
 wrong_leaves(

@@ -44,7 +44,7 @@ noise_distribution = Exercise(
 noise_distribution.mistake(
     "not-renormalised",
     "the shares are raised to the power, but no longer add up to 1",
-    "The power changes the sum. Scale after the power, not before it.",
+    "The power of a sum is not the sum of the powers. The powers need their own sum.",
 )(lambda counts, power: (counts / counts.sum()) ** power)
 
 noise_distribution.mistake(

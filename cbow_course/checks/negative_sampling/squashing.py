@@ -65,7 +65,7 @@ sigmoid.mistake(
     "infinity-over-infinity",
     "a very large score gives NaN",
     "Your formula is right on paper. But exp overflows above and below the line, and inf / inf is NaN. "
-    "Use the form that has only one exp.",
+    "Use the form with no exp above the line.",
 )(lambda u: np.exp(u) / (1 + np.exp(u)))
 
 

@@ -225,7 +225,7 @@ in_single(
         W, W_out, context, target, np.unique(negatives), lr
     )
 )
-in_batch("step-added-to-a-copy", "the step in W_out goes to a copy", ON_A_COPY)(
+in_batch("step-added-to-a-copy", "the step in W_out is missing, or goes to a copy", ON_A_COPY)(
     lambda W, W_out, *rest: step(W, W_out.copy(), *rest)
 )
 add_step_on_copies(negative_sampling_batch_step)

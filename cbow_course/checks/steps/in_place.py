@@ -84,6 +84,6 @@ def run_step(reference: Answer, answer: Answer, W: Matrix, W_out: Matrix, *rest:
 
 
 def add_step_on_copies(exercise: Exercise) -> None:
-    exercise.mistake("not-in-place", "the step goes to copies", ON_A_COPY)(
+    exercise.mistake("not-in-place", "the step is missing, or goes to copies", ON_A_COPY)(
         lambda W, W_out, *rest: exercise.reference(W.copy(), W_out.copy(), *rest)
     )

@@ -89,7 +89,8 @@ build_vocabulary.mistake(
 build_vocabulary.mistake(
     "counted-after-removing-repeats",
     "the vocabulary is empty when min_count is above 1",
-    "Every word seems to have the count 1. Count in the full list of tokens, before you remove repeats.",
+    "Every word seems to have the count 1. Each occurrence in the full list of tokens must raise its "
+    "word's count.",
 )(lambda tokens, min_count: reference.build_vocabulary(list(set(tokens)), min_count))
 
 build_vocabulary.mistake(

@@ -15,7 +15,7 @@ NAN = np.nan
 DIVERGED = Trait(
     "fails-with-diverged-runs",
     "a result is NaN",
-    "Every comparison with NaN is false, and argmax takes a NaN for the maximum. Rule such rows out.",
+    "A comparison cannot detect NaN, and argmax takes a NaN for the maximum. Rule such rows out.",
 )
 
 
@@ -63,7 +63,10 @@ wrong_summary(
 )
 wrong_summary("best-single-run", "the best single run decides", ALL_SEEDS, lambda r: np.nanmax(r, axis=1))
 wrong_summary(
-    "wrong-axis", "the means are taken down the columns", "Each rate has a row.", lambda r: r.mean(0)
+    "wrong-axis",
+    "the means are taken down the columns",
+    "Each rate needs the mean of its own row.",
+    lambda r: r.mean(0),
 )
 wrong_summary("first-seed-only", "only the first seed counts", ALL_SEEDS, lambda r: r[:, 0])
 wrong_summary("median-for-mean", "the median decides", ALL_SEEDS, lambda r: np.median(r, axis=1))

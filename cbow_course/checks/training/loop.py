@@ -131,7 +131,7 @@ mistake = train_loop.mistake
 mistake(
     "only-one-epoch",
     "only the first epoch is run",
-    "Either `return` is inside the loop over the epochs, or the batches are made before that loop. "
+    "The loop over the epochs is missing, or it holds the `return`, or the batches are made before it. "
     "A generator is used up after one pass, so each epoch needs a new one.",
 )(Loop(epochs_run=1))
 mistake(
@@ -156,7 +156,7 @@ for restarting in (
 mistake(
     "decay-compounds",
     "the learning rate falls too fast",
-    "Each rate is computed from the one before. Compute it from the original lr, and leave lr unchanged.",
+    "Your rates seem to build on each other. Compute each from the original lr, and leave lr unchanged.",
 )(Loop(rates=lambda K, epochs: np.cumprod(falling(K * epochs))))
 mistake(
     "decay-once-an-epoch",

@@ -109,7 +109,8 @@ for what in "W and W_out", "W", "W_out":
     mistake(
         "gradient-ascent",
         f"the step in {what} goes the wrong way",
-        "A step goes against the gradient, and D is Y − T, not T − Y. Note that np.add.at adds.",
+        "A step goes against the gradient. Check the sign of the update, and that D is Y − T. If you use "
+        "np.add.at, it adds.",
     )(at_rate(what, lambda lr, B: -lr))
     mistake(
         "missing-learning-rate",

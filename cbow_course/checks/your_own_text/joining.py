@@ -110,13 +110,14 @@ join_phrases.mistake(
 join_phrases.mistake(
     "nothing-joined",
     "no phrase is joined",
-    "`phrases` holds tuples (a, b), in sentence order. A string or a reversed pair is never found in it.",
+    "`phrases` holds tuples (a, b), in sentence order. A string or a reversed pair is never found in it. "
+    "If your lookup is right, check which list you return.",
 )(lambda sentence, phrases: list(sentence))
 
 
 @join_phrases.mistake(
     "joined-from-the-right",
-    "where two phrases share a token, the right one wins",
+    "where two phrases share a token, the later one is joined",
     "Go through the sentence from left to right.",
 )
 def joined_from_the_right(sentence: list[str], phrases: Phrases) -> list[str]:
