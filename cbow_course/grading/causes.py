@@ -48,7 +48,7 @@ def seen(exercise: Exercise, trials: Sequence[Trial]) -> tuple[list[Finding], bo
     if mistake := known_mistake(exercise, trials):
         findings = [_as_finding(mistake)]
         if not (trial.right or _shows(exercise, mistake, trials)):
-            findings.append(Finding(None, _(ELSEWHERE)))
+            findings += [Finding(None, _(ELSEWHERE)), *observations(exercise, trials)]
     elif isinstance(error, Wrong):
         findings = [Finding(error.id, error.symptom, error.cause)]
     is_named = bool(findings)

@@ -402,6 +402,7 @@ def test_right_code_is_not_blamed(name, source, false):
             "the loss has the wrong sign",
             "There is more",
         ),
+        ("softmax", "return np.exp(u) / np.exp(u).sum(axis=0)", "exp that overflows", "may not be all"),
         ("softmax", "return np.exp(u) / np.exp(u).sum(-1)", "fails for another reason", "may not be all"),
         ("tokenize", "return re.split(r'\\W+', text)", "fails for another reason", "may not be all"),
     ],

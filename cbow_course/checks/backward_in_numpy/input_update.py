@@ -64,8 +64,7 @@ update_input.mistake(
 @update_input.mistake(
     "repeats-lost",
     "a repeated context word moved only once",
-    "Equation (7) applies once per position. Assigning through an index array writes a repeated row only "
-    "once, and so does a loop that starts from the old row each time.",
+    f"Equation (7) applies once per position. {LOST_REPEAT}",
     TWO_POSITIONS,
 )
 def repeats_lost(W: Matrix, context: Ids, EH: Vector, lr: float) -> Matrix:

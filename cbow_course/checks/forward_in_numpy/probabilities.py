@@ -141,7 +141,6 @@ columns = softmax.mistake(
 )
 columns(built_from(partial(np.max, axis=0), partial(np.sum, axis=0)))
 columns(built_from(np.max, partial(np.sum, axis=0)))
-columns(built_from(lambda u: 0, partial(np.sum, axis=0)))
 columns(built_from(ROW_MAX, partial(np.sum, axis=0)))
 columns(built_from(partial(np.max, axis=0), ROW_SUM))
 
