@@ -110,7 +110,8 @@ def _judge_alone(course: Course, exercise: Exercise, answer: Answer, seed: int) 
     if all(map(evidence.stub_reached, errors)):
         if not inspect.isclass(answer) and _has_begun(answer):
             note = _(
-                "Your lines run, then reach `raise NotImplementedError`. End with `return` in its place."
+                "Your lines run, then reach `raise NotImplementedError`. "
+                "Finish the code, and take that line out."
             )
             return Verdict(name, "todo", _("it is not finished"), "unfinished", (note,))
         return not_attempted(

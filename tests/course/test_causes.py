@@ -385,6 +385,21 @@ def test_right_code_is_not_blamed(name, source, false):
         ),
         ("cat_and_dog_after_step", "cat = -0.2966 / 2\ndog = 0\nreturn cat, dog", "step after it", "hold"),
         ("noise_distribution", "p = np.power(counts, 0.75)\nreturn p / np.sum(counts)", "is fixed", "factor"),
+        (
+            "one_pass_or_two",
+            "cat = [2, 4, -5]\ntree = [2, 4, 3]\nmiddle = [(c + t) / 2 for c, t in zip(cat, tree)]\n"
+            "first = lambda u: exp(u[0]) / sum(map(exp, u))\nonce = first(middle)\n"
+            "return once, (first(cat) + first(tree)) / 2",
+            "line 3",
+            "`sum(map",
+        ),
+        (
+            "skip_gram_pairs",
+            "n = range(len(ids))\n"
+            "return [(ids[i], ids[j]) for i in n for j in n if 0 < abs(i - j) < radii[i]]",
+            "`abs(i - j) < radii[i]` is wrong",
+            "`0 < abs",
+        ),
         ("softmax", "return np.exp(u - u.max())", "do not add up to 1", "fraction"),
         ("hidden_error", "terms = W_out * e\nreturn terms.mean(axis=0)", "wrong axis", "line 2"),
         ("dense", "return (X[:, :, None] * A + b).sum(axis=1)", "times too large", "divided"),

@@ -88,7 +88,7 @@ def read_back(answer: Answer, words: list[str], vectors: Matrix) -> tuple[list[s
         raise Wrong("line-break-missing", _("all the words are on one line"), cause)
     rows = [_row(line, number, N) for number, line in enumerate(lines, 2)]
     if len(rows) != V:
-        cause = _("Every word needs exactly one line. Check what your loop runs over, and where you return.")
+        cause = _("Every word needs exactly one line, and each line must reach the text that you return.")
         raise Wrong(
             "wrong-number-of-lines",
             _("the text has lines for {count} of {V} words").format(count=len(rows), V=V),

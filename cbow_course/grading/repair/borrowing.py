@@ -17,6 +17,8 @@ from cbow_course.grading.values import agree, plain, same_shape
 from cbow_course.grading.wording import fill, listed
 from cbow_course.language import _
 
+REPEATING = ast.For | ast.While | ast.Lambda | ast.FunctionDef
+
 
 def loans(runner: Runner, values: Quantities, cleared: set[ast.AST]) -> Iterator[Edit]:
     """Each value that the answer never computes, in place of each that the reference never does."""
@@ -33,8 +35,8 @@ def loans(runner: Runner, values: Quantities, cleared: set[ast.AST]) -> Iterator
     } - cleared
     # No one value stands for a step in a loop, so it is not known to be right.
     astray |= {each for each in _repeated(runner.code.tree) if isinstance(each, ast.stmt)} - cleared
-    # A mark is the same for the right numbers in the wrong places.
-    astray |= {each for each in steps if "reshape" in ast.unparse(each)}
+    # A typed list has no mark, and a mark is the same for the right numbers in the wrong places.
+    astray |= {each for each in steps if _is_typed_list(each.value) or "reshape" in ast.unparse(each)}
     for slot, yours in suspects.items():
         earlier = tuple(each for each in values.steps_to(get(slot)) if each in astray - {slot[0]})
         for k in sorted(lacking, key=lambda k: lacking[k].shape != getattr(yours, "shape", None))[:8]:
@@ -126,9 +128,15 @@ def _is_result(runner: Runner, k: int, any_output: bool) -> bool:
 
 
 def _repeated(tree: ast.AST) -> set[ast.AST]:
-    """One value cannot stand for code that runs many times."""
-    loops = (each for each in ast.walk(tree) if hasattr(each, "generators") or hasattr(each, "iter"))
+    """One value cannot stand for code that runs many times, as that of a loop or an inner function may."""
+    functions = [each for each in ast.walk(tree) if isinstance(each, ast.FunctionDef)]
+    inner = [each for function in functions for each in map(get, slots(function))]
+    loops = [each for each in inner if hasattr(each, "generators") or isinstance(each, REPEATING)]
     return {node for loop in loops for part in ast.iter_child_nodes(loop) for node in ast.walk(part)}
+
+
+def _is_typed_list(node: ast.AST) -> bool:
+    return isinstance(node, ast.List) and bool(node.elts)
 
 
 def _quantity(k: int) -> ast.Call:

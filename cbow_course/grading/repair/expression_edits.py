@@ -111,14 +111,15 @@ def _replacements(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> 
                 _("the negation in {what} does not belong").format(what=text(node)),
                 0,
             )
-        case ast.Compare(ops=ops):
+        case ast.Compare(left, ops, others):
             for at, old in enumerate(ops):
+                pair = ast.Compare([left, *others][at], [old], [others[at]])  # of a chain such as a < b < c
                 for k, new in enumerate(COMPARISONS.get(type(old), [])):
                     edge = k == 0 and isinstance(old, ast.Lt | ast.LtE | ast.Gt | ast.GtE)
                     fault = (
-                        _("{what} is wrong when both sides are equal").format(what=text(node))
+                        _("{what} is wrong when both sides are equal").format(what=text(pair))
                         if edge
-                        else _("{what} is the wrong comparison").format(what=text(node))
+                        else _("{what} is the wrong comparison").format(what=text(pair))
                     )
                     yield (
                         changed(node, ops=[*ops[:at], new(), *ops[at + 1 :]]),
