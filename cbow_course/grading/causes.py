@@ -209,7 +209,8 @@ def _from_whole_repair(
     adds = (edit.rank > 1 or repair.edits[1:] and edit.id == "missing-factor" for edit in repair.edits)
     if any(adds) or any(each.id == "concatenated" for each in read):
         return [*read, *edits]
-    ids = {"ignored-argument", *(edit.id for edit in edits)} - {"wrong-sign"}
+    # Beside two edits, a formula's fault would be their joint effect, and read as a third.
+    ids = {"ignored-argument", *(edit.id for edit in edits if not edits[1:])} - {"wrong-sign"}
     return [*edits, *(each for each in read if each.id in ids)]
 
 

@@ -400,6 +400,8 @@ def test_right_code_is_not_blamed(name, source, false):
             "`abs(i - j) < radii[i]` is wrong",
             "`0 < abs",
         ),
+        ("score_slope", "err = y_j = t_j\nreturn err", "the second `=`", "wrong variable"),
+        ("score_slope", "return (t_j - y_j) * y_j * (1 - y_j)", "does not belong", "extra factor"),
         ("softmax", "return np.exp(u - u.max())", "do not add up to 1", "fraction"),
         ("hidden_error", "terms = W_out * e\nreturn terms.mean(axis=0)", "wrong axis", "line 2"),
         ("dense", "return (X[:, :, None] * A + b).sum(axis=1)", "times too large", "divided"),

@@ -150,8 +150,7 @@ update_input.mistake(
     "input-vectors-not-updated",
     "W did not move",
     "The step is not made, or it does not reach the matrix that you return. "
-    "Indexing with an array of ids gives a copy: "
-    "a change to that copy does not reach the matrix.",
+    "If you index with an array of ids, you get a copy, and a change to it does not reach the matrix.",
 )(lambda W, context, EH, lr: W.copy())
 
 

@@ -16,7 +16,8 @@ from cbow_course.support.sections import section
 def slope_cases(rng: np.random.Generator) -> Iterator[Case]:
     for sign, t in (1, 1), (1, 0), (-1, 1), (-1, 0), (2, 0), (-2, 1):
         yield Case(
-            (sign * round(float(rng.uniform(0.3, 1.5)), 2), t), _("the convention that turn 1 has σ(u)")
+            (sign * round(float(rng.uniform(0.3, 1.5)), 2), t),
+            _("the convention that turn 1 has σ(u) (if yours is turn 0, t is shown swapped)"),
         )
 
 

@@ -107,8 +107,8 @@ def mistake(id: str, symptom: str, cause: str, **change: Any) -> None:
 mistake(
     "nothing-capped",
     "every word makes its full move",
-    "The counts must shorten the moves. If you keep the old weights for that, take a copy: `old = W` is only "
-    "a second name for W, which batch_step changes.",
+    "The counts must shorten the moves. Usually a repeated id is counted only once, or the old weights "
+    "are not a copy, so that batch_step changes them too.",
     factor=lambda n, cap: np.ones(len(n)),
 )
 mistake(

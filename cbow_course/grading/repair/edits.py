@@ -166,6 +166,10 @@ def _statement(node: ast.stmt) -> Iterator[Change]:
                     what=text(target)
                 )
                 yield ast.Assign([whole], value), "not-in-place", fault, 1
+        case ast.Assign([target, ast.Name(second)], value):
+            fault = _("the second `=` in {what} assigns, where an operator belongs").format(what=text(node))
+            for op in (ast.Sub(), ast.Add()):  # they share a key with `=`, or lie beside it
+                yield ast.Assign([target], ast.BinOp(name(second), op, value)), "wrong-operator", fault, 0
         case ast.Assign([ast.Tuple([first, second]) as targets]):
             swapped = changed(node, targets=[changed(targets, elts=[second, first])])
             yield (
