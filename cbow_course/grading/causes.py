@@ -7,7 +7,7 @@ from cbow_course.grading.dependence import hard_input, ignored_arguments
 from cbow_course.grading.difference import Finding, trait_of
 from cbow_course.grading.exercise import Answer, Exercise, Mistake, Wrong
 from cbow_course.grading.formulas import formula_fault, unlike_formula
-from cbow_course.grading.known import known_mistake, may_be_chance
+from cbow_course.grading.known import known_mistake, may_be_chance, nearly_known
 from cbow_course.grading.observations import (
     VAGUE,
     changed_argument,
@@ -29,7 +29,7 @@ from cbow_course.grading.repair.following import (
 )
 from cbow_course.grading.repair.nudging import unmoved
 from cbow_course.grading.repair.pieces import text
-from cbow_course.grading.repair.proof import Repair
+from cbow_course.grading.repair.proof import Repair, share_mended
 from cbow_course.grading.repair.quantities import quantities_of
 from cbow_course.grading.repair.runner import Runner
 from cbow_course.grading.repair.search import find_repair
@@ -118,6 +118,10 @@ def _searched(
     # A known mistake says more than the place of a fault, or the name of a function.
     is_weak = repair and (repair.doubt or repair.edits[0].id == "wrong-function")
     known = _known_and_more(exercise, trials, read) if is_weak or not repair else []
+    # An edit that mends few cases may only turn one known mistake into another.
+    if runner and repair and not known and share_mended(runner, repair) < 0.5:
+        nearly = nearly_known(exercise, trials)
+        known = _in_part(exercise, nearly, trials) if nearly else []
     if runner and repair and not known:
         ignored = [each for each in read if each.id == "ignored-argument"]
         edits, left = _in_words(runner, repair.edits), _what_is_left(exercise, repair)
@@ -155,9 +159,7 @@ def _followed(runner: Runner, answer: Answer, is_first: bool) -> list[Finding]:
 def _known_and_more(exercise: Exercise, trials: Sequence[Trial], read: list[Finding]) -> list[Finding]:
     parts = known_parts(exercise, trials)
     if len(parts) == 1:
-        hedged = _("judging by some of the results, {symptom}")
-        more = _("that may not be all") if _shows(exercise, parts[0], trials) else _(ELSEWHERE)
-        return [_as_finding(parts[0], hedged), Finding(None, more)]
+        return _in_part(exercise, parts[0], trials)
     if any(each.latex for each in read):  # a formula is exact, and two mistakes can add up to it by luck
         return []
     if not parts and (rounded := known_but_rounded(exercise, trials)):
@@ -174,6 +176,11 @@ def _known_and_more(exercise: Exercise, trials: Sequence[Trial], read: list[Find
     frames = _("it has two faults. With only the first, {symptom}"), _("with only the second, {symptom}")
     ordered = sorted(parts, key=lambda each: not _shows(exercise, each, trials))
     return [replace(each, id=parts[0].id) for each in map(_as_finding, ordered, frames)]
+
+
+def _in_part(exercise: Exercise, mistake: Mistake, trials: Sequence[Trial]) -> list[Finding]:
+    more = _("that may not be all") if _shows(exercise, mistake, trials) else _(ELSEWHERE)
+    return [_as_finding(mistake, _("judging by some of the results, {symptom}")), Finding(None, more)]
 
 
 def _shows(exercise: Exercise, mistake: Mistake, trials: Sequence[Trial]) -> bool:

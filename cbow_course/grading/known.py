@@ -28,6 +28,15 @@ def known_mistake(exercise: Exercise, trials: Sequence[Trial]) -> Mistake | None
     return next(iter(explaining.values())) if len(explaining) == 1 else None
 
 
+def nearly_known(exercise: Exercise, trials: Sequence[Trial]) -> Mistake | None:
+    """A mistake that gives the wrong results of four cases in five. The others may differ only in ties."""
+    failed = [trial for trial in trials if not trial.right]
+    for mistake in exercise.mistakes if failed[4:] else ():
+        if sum(bool(_shared_failures(exercise, mistake, [each])) for each in failed) >= 0.8 * len(failed):
+            return mistake
+    return None
+
+
 def may_be_chance(exercise: Exercise, trials: Sequence[Trial]) -> bool:
     """A hand calculation has one case and room for rounding, so another fault can come near a known one."""
     if trials[0].case.args or trials[0].outcome.error:

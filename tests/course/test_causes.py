@@ -402,6 +402,12 @@ def test_right_code_is_not_blamed(name, source, false):
         ),
         ("score_slope", "err = y_j = t_j\nreturn err", "the second `=`", "wrong variable"),
         ("score_slope", "return (t_j - y_j) * y_j * (1 - y_j)", "does not belong", "extra factor"),
+        (
+            "nearest",
+            "U = unit_rows(vectors)\nreturn np.argsort(U @ U[index])[::-1][:k]",
+            "its own neighbour",
+            "minus",
+        ),
         ("softmax", "return np.exp(u - u.max())", "do not add up to 1", "fraction"),
         ("hidden_error", "terms = W_out * e\nreturn terms.mean(axis=0)", "wrong axis", "line 2"),
         ("dense", "return (X[:, :, None] * A + b).sum(axis=1)", "times too large", "divided"),

@@ -43,7 +43,7 @@ def _check_header(line: str, V: int, N: int) -> None:
     if line.startswith(WORDS[0]):
         raise Wrong("header-missing", symptom, _("A reader needs V and N before the first word."))
     if line.startswith(f"{V} {N}") and WORDS[0] in line:
-        raise Wrong("line-break-missing", symptom, _('Each line, also the first, needs a "\\n" after it.'))
+        raise Wrong("line-break-missing", symptom, _('A "\\n" must end the first line too.'))
     raise Wrong(
         "wrong-header", symptom, _("It holds only the two whole numbers V and N, with a space between.")
     )
