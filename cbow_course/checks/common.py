@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from cbow_course.arrays import Array, Matrix
+from cbow_course.arrays import Array, Ids, Matrix
 from cbow_course.example import WORDS
-from cbow_course.grading.exercise import Output, Trait
+from cbow_course.grading.exercise import Case, Output, Trait
+from cbow_course.language import _
 
 LOST_REPEAT = (
     "A repeat gets lost when you assign through an index array, loop over distinct ids, "
@@ -80,6 +81,13 @@ def words(V: int) -> tuple[str, ...]:
 def spell(ids: Iterable[int]) -> str:
     """Ids as a learner reads them: "[cat, tree, cat]"."""
     return "[" + ", ".join(MORE_WORDS[i] for i in ids) + "]"
+
+
+def with_context(args: tuple[Array, Ids], *traits: Trait) -> Case:
+    """A case of equation (1), whose arguments are W and the context."""
+    (V, N), context = args[0].shape, args[1]
+    about = _("context {context}").format(context=spell(context))
+    return Case(args, about, {"C": len(context), "V": V, "N": N}, context_traits(context) + traits)
 
 
 def numbers(rng: np.random.Generator, *shape: int) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 import sympy
 from sympy import Expr
 
-from cbow_course.grading.exercise import Case
+from cbow_course.grading.exercise import Answer, Case
 
 
 def hidden(input_vectors: Sequence[Sequence[Expr]]) -> list[Expr]:
@@ -28,6 +28,11 @@ def probability(u: Sequence[Expr], j: int) -> Expr:
 def loss(u: Sequence[Expr], target: int) -> Expr:
     """Equation (4)."""
     return -sympy.log(probability(u, target))
+
+
+def of_arrays(wrong: Answer) -> Answer:
+    """For a formula whose first three arguments are one vector, and the others a second."""
+    return lambda *arguments: wrong(np.array(arguments[:3]), np.array(arguments[3:]))
 
 
 def formula_cases(

@@ -7,7 +7,7 @@ import pytest
 
 from cbow_course import grade
 from cbow_course.catalog import exercise
-from cbow_course.checks.backward_in_numpy.step_mistakes import inherit
+from cbow_course.checks.steps.inheriting import inherit
 
 
 @pytest.mark.parametrize("log", [math.log, np.log])
@@ -40,5 +40,5 @@ def test_cutting_off_large_or_small_numbers_fails(name, answer):
 
 @pytest.mark.parametrize("choice", ["only", "skip"])
 def test_inheriting_an_unknown_mistake_raises(choice):
-    with pytest.raises(ValueError, match="loss has no known mistake called minus-missing"):
-        inherit(exercise("loss"), "the loss", **{choice: {"minus-missing"}})
+    with pytest.raises(ValueError, match="loss has no known mistake called minus-lost"):
+        inherit(exercise("sgd_step"), exercise("loss"), lambda wrong: wrong, **{choice: "minus-lost"})

@@ -14,19 +14,3 @@ from cbow_course.checks.backpropagation.outputs import (
 )
 from cbow_course.checks.backpropagation.primer import partial_slopes, two_path_slope
 from cbow_course.checks.backpropagation.whole_step import hidden_shift_both_rules, separate_passes_slope
-
-__all__ = [
-    "partial_slopes",
-    "two_path_slope",
-    "log_sum_slope",
-    "score_slope",
-    "output_weight_slope",
-    "step_both_ways",
-    "hidden_slope",
-    "hidden_error_or_guess",
-    "input_weight_slope",
-    "cat_and_dog_after_step",
-    "repeated_word_slope",
-    "hidden_shift_both_rules",
-    "separate_passes_slope",
-]

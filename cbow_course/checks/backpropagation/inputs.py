@@ -17,6 +17,7 @@ from cbow_course.checks.backpropagation.worked import (
     THREE_DECIMALS,
     W,
 )
+from cbow_course.checks.usual import usual
 from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.reference import backpropagation as reference
 from cbow_course.support.sections import section
@@ -70,9 +71,7 @@ input_weight_slope.mistake(
 )(lambda EH_i, C: 1 / C)
 
 
-input_weight_slope.mistake(
-    "step-for-slope", "the sign is reversed", "Return the slope itself. The minus belongs to the step."
-)(lambda EH_i, C: -EH_i / C)
+input_weight_slope.mistake(*usual("step-for-slope"))(lambda EH_i, C: -EH_i / C)
 
 
 STEP = -LR * RUN.EH[0] / 2
@@ -109,9 +108,7 @@ cat_and_dog_after_step.mistake(
 )(lambda: (W[CAT, 0] - STEP, W[DOG, 0]))
 
 
-cat_and_dog_after_step.mistake(
-    "step-returned", "these are the changes, not the new weights", "Add each change to the old weight."
-)(lambda: (STEP, 0.0))
+cat_and_dog_after_step.mistake(*usual("step-returned"))(lambda: (STEP, 0.0))
 
 
 cat_and_dog_after_step.mistake(

@@ -7,6 +7,7 @@ import sympy
 
 from cbow_course.checks import symbolic
 from cbow_course.checks.backpropagation.worked import CLIMBED, LEARNING_RATE, LR, RUN, THREE_DECIMALS, W_OUT
+from cbow_course.checks.usual import usual
 from cbow_course.formula import exp, log
 from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.reference import backpropagation as reference
@@ -164,11 +165,7 @@ output_weight_slope.mistake(
     section("04", "the-chain-rule"),
 )(lambda e_j, h_i, w_ij: e_j + h_i)
 
-output_weight_slope.mistake(
-    "step-for-slope",
-    "the sign is reversed",
-    "Return the slope itself. The minus belongs to the step, later.",
-)(lambda e_j, h_i, w_ij: -e_j * h_i)
+output_weight_slope.mistake(*usual("step-for-slope"))(lambda e_j, h_i, w_ij: -e_j * h_i)
 
 
 WEIGHT, SLOPE = W_OUT[0, CLIMBED], RUN.e[CLIMBED] * RUN.h[0]
@@ -206,8 +203,4 @@ step_both_ways.mistake(
     "The slope of this weight has a second factor.",
 )(lambda: both_ways(LR * RUN.e[CLIMBED]))
 
-step_both_ways.mistake(
-    "step-returned",
-    "these are the changes, not the new weights",
-    "Add each change to the old weight.",
-)(lambda: (-LR * SLOPE, LR * SLOPE))
+step_both_ways.mistake(*usual("step-returned"))(lambda: (-LR * SLOPE, LR * SLOPE))

@@ -7,7 +7,7 @@ import sympy
 
 from cbow_course.checks.symbolic import formula_cases
 from cbow_course.formula import exp, log
-from cbow_course.grading.exercise import Case, Exercise, Output
+from cbow_course.grading.exercise import Answer, Case, Exercise, Output
 from cbow_course.reference import backpropagation as reference
 from cbow_course.support.sections import section
 
@@ -72,43 +72,35 @@ ALL_PATHS = (
 )
 
 
-def arrows(x: float) -> tuple[float, float, float, float]:
-    """∂f/∂p, dp/dx, ∂f/∂q and dq/dx."""
-    return log(x**2 + 1), 3, 3 * x / (x**2 + 1), 2 * x
+def of_arrows(wrong: Answer) -> Answer:
+    """`wrong` gets ∂f/∂p, dp/dx, ∂f/∂q and dq/dx."""
+    return lambda x: wrong(log(x**2 + 1), 3, 3 * x / (x**2 + 1), 2 * x)
 
 
-@two_path_slope.mistake("second-path-missing", "only the path through p is counted", ALL_PATHS)
-def second_path_missing(x: float) -> float:
-    f_p, p_x, _, _ = arrows(x)
-    return f_p * p_x
+two_path_slope.mistake("second-path-missing", "only the path through p is counted", ALL_PATHS)(
+    of_arrows(lambda f_p, p_x, f_q, q_x: f_p * p_x)
+)
 
 
-@two_path_slope.mistake("first-path-missing", "only the path through q is counted", ALL_PATHS)
-def first_path_missing(x: float) -> float:
-    _, _, f_q, q_x = arrows(x)
-    return f_q * q_x
+two_path_slope.mistake("first-path-missing", "only the path through q is counted", ALL_PATHS)(
+    of_arrows(lambda f_p, p_x, f_q, q_x: f_q * q_x)
+)
 
 
 two_path_slope.mistake("paths-multiplied", "the two paths are multiplied", ALL_PATHS)(
-    lambda x: float(np.prod(arrows(x)))
+    of_arrows(lambda *arrows: np.prod(arrows))
 )
 
 
-@two_path_slope.mistake(
+two_path_slope.mistake(
     "inner-slope-missing",
     "the path through q stops at q",
     "A path has one slope for each arrow. The slope from x to q is missing.",
-)
-def inner_slope_missing(x: float) -> float:
-    f_p, p_x, f_q, _ = arrows(x)
-    return f_p * p_x + f_q
+)(of_arrows(lambda f_p, p_x, f_q, q_x: f_p * p_x + f_q))
 
 
-@two_path_slope.mistake(
+two_path_slope.mistake(
     "constant-factor-dropped",
     "∂f/∂q has lost the factor p",
     "While q moves, p is a constant that multiplies log q. Such a constant stays.",
-)
-def constant_factor_dropped(x: float) -> float:
-    f_p, p_x, _, q_x = arrows(x)
-    return f_p * p_x + q_x / (x**2 + 1)
+)(lambda x: 3 * log(x**2 + 1) + 2 * x / (x**2 + 1))

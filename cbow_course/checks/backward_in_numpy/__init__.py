@@ -5,12 +5,3 @@ from cbow_course.checks.backward_in_numpy.errors import hidden_error, prediction
 from cbow_course.checks.backward_in_numpy.input_update import update_input
 from cbow_course.checks.backward_in_numpy.output_update import update_output
 from cbow_course.checks.backward_in_numpy.step_mistakes import sgd_step
-
-__all__ = [
-    "hidden_error",
-    "numerical_gradient",
-    "prediction_error",
-    "sgd_step",
-    "update_input",
-    "update_output",
-]

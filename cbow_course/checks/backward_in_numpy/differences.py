@@ -109,19 +109,14 @@ def differences(f: Function, x: Array, high: float, low: float, left_at: float =
     return result
 
 
-numerical_gradient.mistake(
+one_sided = numerical_gradient.mistake(
     "one-sided-difference",
-    "each slope is measured on the upper side only",
+    "each slope is measured on one side only",
     "A central difference compares a point above x with a point below x. It never uses f at x itself.",
     FORMULA,
-)(lambda f, x, eps: differences(f, x, eps, 0) / eps)
-
-numerical_gradient.mistake(
-    "one-sided-difference",
-    "each slope is measured on the lower side only",
-    "A central difference compares a point above x with a point below x. It never uses f at x itself.",
-    FORMULA,
-)(lambda f, x, eps: differences(f, x, 0, -eps) / eps)
+)
+one_sided(lambda f, x, eps: differences(f, x, eps, 0) / eps)
+one_sided(lambda f, x, eps: differences(f, x, 0, -eps) / eps)
 
 numerical_gradient.mistake(
     "one-sided-difference",
@@ -156,17 +151,13 @@ numerical_gradient.mistake(
     "Use the eps that is passed in. The lesson goes on to compare different values of it.",
 )(lambda f, x, eps: reference.numerical_gradient(f, x, 1e-5))
 
-numerical_gradient.mistake(
+left_moved = numerical_gradient.mistake(
     "x-not-restored",
     "the slopes after the first are measured at the wrong point",
-    "Each entry stays lowered after its turn. It must go back to its old value before the next one moves.",
-)(lambda f, x, eps: differences(f, x, eps, -eps, left_at=-eps) / (2 * eps))
-
-numerical_gradient.mistake(
-    "x-not-restored",
-    "the slopes after the first are measured at the wrong point",
-    "Each entry stays raised after its turn. It must go back to its old value before the next one moves.",
-)(lambda f, x, eps: differences(f, x, eps, -eps, left_at=eps) / (2 * eps))
+    "Each entry stays moved after its turn. It must go back to its old value before the next one moves.",
+)
+left_moved(lambda f, x, eps: differences(f, x, eps, -eps, left_at=-eps) / (2 * eps))
+left_moved(lambda f, x, eps: differences(f, x, eps, -eps, left_at=eps) / (2 * eps))
 
 
 @numerical_gradient.mistake(

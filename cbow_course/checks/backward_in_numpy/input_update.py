@@ -6,6 +6,7 @@ import numpy as np
 
 from cbow_course.arrays import Ids, Matrix, Vector
 from cbow_course.checks.common import LOST_REPEAT, STRIDED, context_traits, numbers, spell, strided, words
+from cbow_course.checks.usual import usual
 from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.language import _
 from cbow_course.reference import backward_in_numpy as reference
@@ -54,35 +55,29 @@ update_input = Exercise(
     tolerance=1e-5,
 )
 
-update_input.mistake(
-    "missing-mean-factor",
-    "the context words move C times too far",
-    "h is an average, so each position has a share of 1/C in it. Equation (7) gives it that share of EH.",
-)(lambda W, context, EH, lr: reference.update_input(W, context, EH, lr * len(context)))
 
-
-@update_input.mistake(
-    "repeats-lost",
-    "a repeated context word moved only once",
-    f"Equation (7) applies once per position. {LOST_REPEAT}",
-    TWO_POSITIONS,
-)
-def repeats_lost(W: Matrix, context: Ids, EH: Vector, lr: float) -> Matrix:
+def moved(W: Matrix, rows: Ids | slice, step: Vector) -> Matrix:
     new_W = W.copy()
-    new_W[context] -= lr * EH / len(context)
+    new_W[rows] -= step
     return new_W
 
 
-@update_input.mistake(
+update_input.mistake(*usual("missing-mean-factor"))(
+    lambda W, context, EH, lr: reference.update_input(W, context, EH, lr * len(context))
+)
+
+
+update_input.mistake(*usual("repeats-lost"))(
+    lambda W, context, EH, lr: moved(W, context, lr * EH / len(context))
+)
+
+
+update_input.mistake(
     "missing-mean-factor",
     "the context words move too far, and a repeated word moved only once",
     "There are two faults. Equation (7) gives each position a share of 1/C of EH. And it applies once per "
     "position. " + LOST_REPEAT,
-)
-def missing_mean_factor(W: Matrix, context: Ids, EH: Vector, lr: float) -> Matrix:
-    new_W = W.copy()
-    new_W[context] -= lr * EH
-    return new_W
+)(lambda W, context, EH, lr: moved(W, context, lr * EH))
 
 
 update_input.mistake(
@@ -117,15 +112,11 @@ update_input.mistake(
 )(lambda W, context, EH, lr: reference.update_input(W, np.arange(len(context)), EH, lr))
 
 
-@update_input.mistake(
+update_input.mistake(
     "positions-for-ids",
     "the first rows of W moved, whichever words are in the context",
     "A slice takes rows by their place in W. The rows to move are the ids stored in `context`.",
-)
-def positions_for_ids(W: Matrix, context: Ids, EH: Vector, lr: float) -> Matrix:
-    new_W = W.copy()
-    new_W[: len(context)] -= lr * EH / len(context)
-    return new_W
+)(lambda W, context, EH, lr: moved(W, slice(len(context)), lr * EH / len(context)))
 
 
 update_input.mistake(
@@ -179,14 +170,16 @@ update_input.mistake(
 )(lambda W, context, EH, lr: divided_by(len(set(context)), W, context, EH, lr))
 
 
-@update_input.mistake(
+update_input.mistake(
     "repeats-counted-twice",
     "a word at two positions moves four times as far, not twice",
     "Either take one step for each position, or multiply one step by the word's count. Do not do both.",
     TWO_POSITIONS,
+)(
+    lambda W, context, EH, lr: (
+        W - lr * np.outer(np.bincount(context, minlength=len(W)) ** 2, EH) / len(context)
+    )
 )
-def repeats_counted_twice(W: Matrix, context: Ids, EH: Vector, lr: float) -> Matrix:
-    return W - lr * np.outer(np.bincount(context, minlength=len(W)) ** 2, EH) / len(context)
 
 
 @update_input.mistake(

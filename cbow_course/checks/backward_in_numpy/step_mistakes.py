@@ -1,8 +1,7 @@
 """Known mistakes of the whole step. Learners also write it inline, so it inherits those of its parts."""
 
-from collections.abc import Collection
-from dataclasses import replace
 from functools import partial
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,8 @@ from cbow_course.arrays import Ids, Matrix, Vector
 from cbow_course.checks import forward_in_numpy as forward_checks
 from cbow_course.checks.backward_in_numpy import errors, input_update, output_update
 from cbow_course.checks.backward_in_numpy.step import sgd_step
+from cbow_course.checks.steps.inheriting import inherit
+from cbow_course.checks.usual import usual
 from cbow_course.grading.exercise import Answer, Exercise
 from cbow_course.reference import backward_in_numpy as backward
 from cbow_course.reference import forward_in_numpy as forward
@@ -33,11 +34,7 @@ def step(W: Matrix, W_out: Matrix, context: Ids, target: int, lr: float, **swapp
     )
 
 
-@sgd_step.mistake(
-    "hidden-error-from-updated-weights",
-    "W moves by an EH that comes from the new W_out",
-    "The gradient belongs to the weights that made the prediction. Find EH before W_out changes.",
-)
+@sgd_step.mistake(*usual("hidden-error-from-updated-weights"))
 def hidden_error_from_updated_weights(W: Matrix, W_out: Matrix, context: Ids, target: int, lr: float) -> Step:
     new_W_out = backward.sgd_step(W, W_out, context, target, lr)[1]
     return step(W, W_out, context, target, lr, hidden_error=lambda _, e: new_W_out @ e)
@@ -57,26 +54,18 @@ def hidden_layer_from_updated_weights(W: Matrix, W_out: Matrix, context: Ids, ta
     return step(W, W_out, context, target, lr, update_output=late)
 
 
-@sgd_step.mistake(
-    "loss-after-step",
-    "E is the loss after the step",
-    "Return the loss of the forward pass that you already made, with the old weights.",
-    section("07", "the-whole-step"),
-)
+@sgd_step.mistake(*usual("loss-after-step"))
 def loss_after_step(W: Matrix, W_out: Matrix, context: Ids, target: int, lr: float) -> Step:
     W, W_out, _ = backward.sgd_step(W, W_out, context, target, lr)
     return W, W_out, backward.sgd_step(W, W_out, context, target, lr)[2]
 
 
-@sgd_step.mistake(
+sgd_step.mistake(
     "results-out-of-order",
     "the two matrices come back in the wrong order",
     "The order is: the new W, the new W_out, and E.",
     section("07", "the-whole-step"),
-)
-def results_out_of_order(W: Matrix, W_out: Matrix, context: Ids, target: int, lr: float) -> Step:
-    W, W_out, E = backward.sgd_step(W, W_out, context, target, lr)
-    return W_out, W, E
+)(lambda *args: itemgetter(1, 0, 2)(backward.sgd_step(*args)))
 
 
 sgd_step.mistake(
@@ -86,17 +75,13 @@ sgd_step.mistake(
     section("07", "the-whole-step"),
 )(lambda W, W_out, context, target, lr: backward.sgd_step(W, W_out, context, target, 0))
 
-sgd_step.mistake(
-    "gradient-ascent",
-    "both matrices move the wrong way",
-    "Either the error is t - y in place of y - t, or the step is added. A step goes against the gradient.",
-)(lambda W, W_out, context, target, lr: backward.sgd_step(W, W_out, context, target, -lr))
+sgd_step.mistake(*usual("gradient-ascent"))(
+    lambda W, W_out, context, target, lr: backward.sgd_step(W, W_out, context, target, -lr)
+)
 
-sgd_step.mistake(
-    "missing-learning-rate",
-    "both matrices move as if lr were 1",
-    "Equations (6) and (7) both multiply the gradient by the learning rate.",
-)(lambda W, W_out, context, target, lr: backward.sgd_step(W, W_out, context, target, 1))
+sgd_step.mistake(*usual("missing-learning-rate"))(
+    lambda W, W_out, context, target, lr: backward.sgd_step(W, W_out, context, target, 1)
+)
 
 sgd_step.mistake(
     "learning-rate-fixed",
@@ -170,73 +155,42 @@ sgd_step.mistake(
 )(lambda W, W_out, context, target, lr: backward.sgd_step(W, W_out, np.unique(context), target, lr))
 
 
-def inherit(
-    part: Exercise, where: str, only: Collection[str] | None = None, skip: Collection[str] = ()
-) -> None:
-    if unknown := {*(only or ()), *skip} - {mistake.id for mistake in part.mistakes}:
-        raise ValueError(f"{part.name} has no known mistake called {', '.join(sorted(unknown))}.")
-    for mistake in part.mistakes:
-        if (only is None or mistake.id in only) and mistake.id not in skip:
-            swapped: dict[str, Any] = {part.name: mistake.wrong}
-            wrong = partial(step, **swapped)
-            sgd_step.mistakes.append(replace(mistake, symptom=f"in {where}, {mistake.symptom}", wrong=wrong))
+def from_part(part: Exercise, where: str, only: str = "", skip: str = "") -> None:
+    def build(wrong: Any) -> Answer:
+        return partial(step, **{part.name: wrong})
+
+    inherit(sgd_step, part, build, only, skip, f"in {where}, {{}}")
 
 
-inherit(input_update.update_input, "equation (7)")
-inherit(output_update.update_output, "equation (6)")
-inherit(errors.hidden_error, "the error at the hidden layer", skip={"element-wise-product"})  # (7) raises
+from_part(input_update.update_input, "equation (7)")
+from_part(output_update.update_output, "equation (6)")
+from_part(errors.hidden_error, "the error at the hidden layer", skip="element-wise-product")  # (7) raises
 # A reversed error is the same as ascent, and no case here has two equal probabilities.
-inherit(errors.prediction_error, "the prediction error", skip={"error-reversed", "position-found-by-value"})
+from_part(errors.prediction_error, "the prediction error", skip="error-reversed position-found-by-value")
 
 # Left out of the forward pass: mistakes that need a batch, those that make the next part raise an error,
 # and those that need extreme scores, which the probe names.
-inherit(
+from_part(
     forward_checks.hidden_layer,
     "equation (1)",
-    only={
-        "sum-for-mean",
-        "repeats-counted-once",
-        "divided-by-distinct-words",
-        "mean-over-wrong-axis",
-        "activation-added",
-        "divided-by-vocabulary-size",
-        "divided-by-dimensions",
-        "averaged-twice",
-        "one-context-word-used",
-        "context-ids-ignored",
-    },
+    "sum-for-mean repeats-counted-once divided-by-distinct-words mean-over-wrong-axis activation-added "
+    "divided-by-vocabulary-size divided-by-dimensions averaged-twice one-context-word-used "
+    "context-ids-ignored",
 )
-inherit(
+from_part(
     forward_checks.scores,
     "equation (2)",
-    only={
-        "rows-for-columns",
-        "reshape-for-transpose",
-        "mean-for-sum",
-        "softmax-already-applied",
-        "activation-added",
-    },
+    "rows-for-columns reshape-for-transpose mean-for-sum softmax-already-applied activation-added",
 )
-inherit(
+from_part(
     forward_checks.softmax,
     "equation (3)",
-    only={"shift-in-one-place", "not-normalised", "exp-missing", "sigmoid-for-softmax", "scores-negated"},
+    "shift-in-one-place not-normalised exp-missing sigmoid-for-softmax scores-negated",
 )
-inherit(
+from_part(
     forward_checks.loss,
     "the loss",
-    only={
-        "minus-before-log",
-        "missing-minus",
-        "target-score-added",
-        "shift-in-one-place",
-        "wrong-log-base",
-        "divided-by-vocabulary-size",
-        "scores-as-probabilities",
-        "missing-log",
-        "target-not-picked",
-        "id-for-score",
-        "target-left-out-of-sum",
-        "binary-cross-entropy",
-    },
+    "minus-before-log missing-minus target-score-added shift-in-one-place wrong-log-base missing-log "
+    "divided-by-vocabulary-size scores-as-probabilities target-not-picked target-left-out-of-sum "
+    "id-for-score binary-cross-entropy",
 )

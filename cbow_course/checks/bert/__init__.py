@@ -3,14 +3,3 @@
 from cbow_course.checks.bert.blocks import bert_block, feed_forward, self_attention
 from cbow_course.checks.bert.ends import bert_vectors, masked_word_scores
 from cbow_course.checks.bert.rows import dense, gelu, layer_norm
-
-__all__ = [
-    "bert_block",
-    "bert_vectors",
-    "dense",
-    "feed_forward",
-    "gelu",
-    "layer_norm",
-    "masked_word_scores",
-    "self_attention",
-]

@@ -3,5 +3,3 @@
 from cbow_course.checks.cbow_in_torch.loss import torch_loss
 from cbow_course.checks.cbow_in_torch.model import CBOW
 from cbow_course.checks.cbow_in_torch.step import torch_step
-
-__all__ = ["CBOW", "torch_loss", "torch_step"]

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from cbow_course.arrays import Ids, Mask, Matrix
-from cbow_course.checks.cbow_in_torch.averages import REREAD, WRONG_AVERAGES, Average, average
+from cbow_course.checks.cbow_in_torch.averages import Average, add_wrong_averages, average
 from cbow_course.checks.cbow_in_torch.batches import TOLERANCE, batches
 from cbow_course.checks.cbow_in_torch.devices import require_any_device
 from cbow_course.checks.cbow_in_torch.graph import autograd_on, gradients, require_tensor
@@ -174,8 +174,7 @@ def variant(hidden: Average = average, finish: Answer = lambda H, weight: H @ we
     return Variant
 
 
-for id, symptom, cause, hidden in WRONG_AVERAGES:
-    CBOW.mistake(id, symptom, cause, REREAD)(variant(hidden))
+add_wrong_averages(CBOW, variant)
 
 CBOW.mistake(
     "softmax-already-applied",

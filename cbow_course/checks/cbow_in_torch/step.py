@@ -15,6 +15,7 @@ from cbow_course.checks.cbow_in_torch.batches import TOLERANCE, batches, extreme
 from cbow_course.checks.cbow_in_torch.devices import require_any_device
 from cbow_course.checks.cbow_in_torch.graph import autograd_on
 from cbow_course.checks.cbow_in_torch.model import planted
+from cbow_course.checks.usual import usual
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Wrong
 from cbow_course.language import N_, _
 from cbow_course.reference import cbow_in_torch as reference
@@ -60,27 +61,18 @@ def require_step(events: list[str], moved: bool) -> None:
         )
     if moved:
         return
+    still = _("the weights did not move")
     if "backward" not in events:
-        id, cause = (
-            "no-backward",
-            _("No gradients were computed, so the optimizer had nothing to follow."),
-        )
-    elif "step" not in events:
-        id, cause = (
-            "no-step",
-            _("backward() only computes gradients. The optimizer must then take its step."),
-        )
-    elif events.index("step") < events.index("backward"):
-        id, cause = (
-            "step-before-backward",
-            _("The optimizer stepped before the gradients were computed."),
-        )
-    else:
-        id, cause = (
-            "gradients-cleared-too-late",
-            _("The new gradients were cleared before the step used them."),
-        )
-    raise Wrong(id, _("the weights did not move"), cause)
+        cause = _("No gradients were computed, so the optimizer had nothing to follow.")
+        raise Wrong("no-backward", still, cause)
+    if "step" not in events:
+        cause = _("backward() only computes gradients. The optimizer must then take its step.")
+        raise Wrong("no-step", still, cause)
+    if events.index("step") < events.index("backward"):
+        cause = _("The optimizer stepped before the gradients were computed.")
+        raise Wrong("step-before-backward", still, cause)
+    cause = _("The new gradients were cleared before the step used them.")
+    raise Wrong("gradients-cleared-too-late", still, cause)
 
 
 def run(answer: Answer, kind: str, optimizer_name: str, *arrays: Array) -> Any:
@@ -209,36 +201,20 @@ torch_step.mistake(
     "cross_entropy takes the mean unless you ask for the sum. Dividing that by B takes the mean twice.",
 )(partial(step, scale=lambda B: 1 / B, result=lambda E, mask: E / len(mask) ** 2))
 
-torch_step.mistake(
-    "summed-loss-returned",
-    "the result is the sum of the losses",
-    "Return the mean, so that batches of different sizes can be compared.",
-)(partial(step, result=lambda E, mask: E))
+torch_step.mistake(*usual("summed-loss-returned"))(partial(step, result=lambda E, mask: E))
 
 
-@torch_step.mistake(
-    "loss-after-step",
-    "the result is the loss after the step",
-    "Return the loss that gave the gradients. There is no need to run the model a second time.",
-)
+@torch_step.mistake(*usual("loss-after-step"))
 def loss_after_step(model: Any, optimizer: Any, contexts: Tensor, mask: Tensor, targets: Tensor) -> float:
     step(model, optimizer, contexts, mask, targets)
     return F.cross_entropy(model(contexts, mask), targets).item()
 
 
-torch_step.mistake(
-    "softmax-twice",
-    "softmax is applied twice",
-    "cross_entropy does equations (3) and (4) together. It needs the raw scores, not probabilities.",
-    reread=section("10", "cross-entropy-in-one-call"),
-)(partial(step, scores=lambda model, *batch: model(*batch).softmax(dim=1)))
+torch_step.mistake(*usual("softmax-twice"))(
+    partial(step, scores=lambda model, *batch: model(*batch).softmax(dim=1))
+)
 
-torch_step.mistake(
-    "scores-as-log-probabilities",
-    "the loss is only minus the target's score",
-    "The model gives raw scores, but nll_loss expects log-probabilities.",
-    reread=section("10", "cross-entropy-in-one-call"),
-)(partial(step, loss=F.nll_loss))
+torch_step.mistake(*usual("scores-as-log-probabilities"))(partial(step, loss=F.nll_loss))
 
 torch_step.mistake(
     "gradient-ascent",

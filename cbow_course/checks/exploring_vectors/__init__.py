@@ -3,5 +3,3 @@
 from cbow_course.checks.exploring_vectors.analogies import analogy
 from cbow_course.checks.exploring_vectors.angles import cosine, unit_rows
 from cbow_course.checks.exploring_vectors.neighbours import nearest
-
-__all__ = ["analogy", "cosine", "nearest", "unit_rows"]

@@ -9,7 +9,8 @@ from cbow_course.arrays import Matrix, Vector
 from cbow_course.checks.common import INTEGERS, REPEATS
 from cbow_course.checks.exploring_vectors.angles import SHORT, ZERO_VECTOR
 from cbow_course.checks.exploring_vectors.neighbours import MARGIN, UNIT_DISTANCE, varied
-from cbow_course.grading.exercise import Case, Exercise, Output, Trait
+from cbow_course.checks.usual import usual
+from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Trait
 from cbow_course.reference import exploring_vectors as reference
 from cbow_course.reference.exploring_vectors import unit_rows
 from cbow_course.support.sections import section
@@ -79,6 +80,11 @@ def best(values: Vector, *left_out: int) -> int:
     return int(values.argmax())
 
 
+def ranked_by(values: Answer) -> Answer:
+    """`values` gets the vectors, their unit vectors, and those of the three given words."""
+    return lambda vectors, *ids: best(values(vectors, units := unit_rows(vectors), *units[[*ids]]), *ids)
+
+
 analogy.mistake(
     "query-words-allowed",
     "the answer is one of the three given words",
@@ -137,12 +143,9 @@ analogy.mistake(
 )(lambda vectors, a, b, c: reference.analogy(vectors, c, b, a))
 
 
-@analogy.mistake(
+analogy.mistake(
     "two-words-subtracted", "the query is b - a - c", "Only word a is subtracted. Check your brackets."
-)
-def two_words_subtracted(vectors: Matrix, a: int, b: int, c: int) -> int:
-    units = unit_rows(vectors)
-    return best(units @ (units[b] - units[a] - units[c]), a, b, c)
+)(ranked_by(lambda vectors, units, a, b, c: units @ (b - a - c)))
 
 
 analogy.mistake(
@@ -152,14 +155,11 @@ analogy.mistake(
 )(lambda vectors, a, b, c: best(unit_rows(vectors) @ (vectors[b] - vectors[a] + vectors[c]), a, b, c))
 
 
-@analogy.mistake(
+analogy.mistake(
     "candidates-not-scaled",
     "long vectors win",
     "The words that you compare with the query must be unit vectors too.",
-)
-def candidates_not_scaled(vectors: Matrix, a: int, b: int, c: int) -> int:
-    units = unit_rows(vectors)
-    return best(vectors @ (units[b] - units[a] + units[c]), a, b, c)
+)(ranked_by(lambda vectors, units, a, b, c: vectors @ (b - a + c)))
 
 
 NOT_SCALED = (
@@ -190,11 +190,9 @@ analogy.mistake(
     "Deleting or skipping rows moves the later rows up, so their positions are no longer their ids.",
 )(lambda vectors, a, b, c: best(np.delete(closeness(vectors, a, b, c), [a, b, c])))
 
-analogy.mistake(
-    "signs-dropped",
-    "words that point the opposite way count as near",
-    "Keep the sign: a cosine of -1 is as far as a word can be.",
-)(lambda vectors, a, b, c: best(abs(closeness(vectors, a, b, c)), a, b, c))
+analogy.mistake(*usual("signs-dropped"))(
+    lambda vectors, a, b, c: best(abs(closeness(vectors, a, b, c)), a, b, c)
+)
 
 analogy.mistake(
     "cosines-for-ids",
@@ -203,13 +201,11 @@ analogy.mistake(
 )(lambda vectors, a, b, c: closeness(vectors, a, b, c)[reference.analogy(vectors, a, b, c)])
 
 
-@analogy.mistake("offset-alone", "the query is only b - a", "That is the arrow. Add it to word c.")
-def offset_alone(vectors: Matrix, a: int, b: int, c: int) -> int:
-    units = unit_rows(vectors)
-    return best(units @ (units[b] - units[a]), a, b, c)
+analogy.mistake("offset-alone", "the query is only b - a", "That is the arrow. Add it to word c.")(
+    ranked_by(lambda vectors, units, a, b, c: units @ (b - a))
+)
 
 
-@analogy.mistake(*UNIT_DISTANCE)
-def by_distance(vectors: Matrix, a: int, b: int, c: int) -> int:
-    units = unit_rows(vectors)
-    return best(-np.linalg.norm(units - (units[b] - units[a] + units[c]), axis=1), a, b, c)
+analogy.mistake(*UNIT_DISTANCE)(
+    ranked_by(lambda vectors, units, a, b, c: -np.linalg.norm(units - (b - a + c), axis=1))
+)

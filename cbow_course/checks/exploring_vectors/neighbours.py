@@ -8,6 +8,7 @@ from numpy.linalg import norm
 from cbow_course.arrays import Ids, Matrix, Vector
 from cbow_course.checks.common import INTEGERS, STRIDED, numbers, strided
 from cbow_course.checks.exploring_vectors.angles import SHORT, ZERO_VECTOR
+from cbow_course.checks.usual import usual
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Trait, Wrong
 from cbow_course.language import _
 from cbow_course.reference import exploring_vectors as reference
@@ -181,11 +182,9 @@ nearest.mistake(
     "sort gives the values in order. argsort gives their positions, which are the ids.",
 )(lambda vectors, index, k: cosines(vectors, index)[reference.nearest(vectors, index, k)])
 
-nearest.mistake(
-    "signs-dropped",
-    "words that point the opposite way count as near",
-    "Keep the sign: a cosine of -1 is as far as a word can be.",
-)(lambda vectors, index, k: best(abs(cosines(vectors, index)), index, k))
+nearest.mistake(*usual("signs-dropped"))(
+    lambda vectors, index, k: best(abs(cosines(vectors, index)), index, k)
+)
 
 
 @nearest.mistake(

@@ -5,7 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from cbow_course.arrays import Array, Ids, Matrix, Vector
-from cbow_course.checks.common import ONE_CONTEXT_WORD, REPEATS, STRIDED, numbers, spell, strided, words
+from cbow_course.checks.common import (
+    STRIDED,
+    numbers,
+    strided,
+    with_context,
+    words,
+)
+from cbow_course.checks.usual import usual
 from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.language import _
 from cbow_course.reference import forward_in_numpy as reference
@@ -24,22 +31,8 @@ def hidden_cases(rng: np.random.Generator) -> Iterator[Case]:
         (13, 4, rng.permutation(13)[:6].tolist()),
         (5, 3, rng.integers(0, 5, 11).tolist()),
     ]:
-        C = len(context)
-        traits = (REPEATS,) * (len(set(context)) < C) + (ONE_CONTEXT_WORD,) * (C == 1)
-        args = numbers(rng, V, N), np.array(context)
-        yield Case(
-            args,
-            _("context {context}").format(context=spell(context)),
-            {"C": C, "V": V, "N": N},
-            traits,
-        )
-    args = strided(10 * numbers(rng, 7, 5)), strided(np.array([6, 0, 3]))
-    yield Case(
-        args,
-        _("context {context}").format(context=spell(args[1])),
-        {"C": 3, "V": 7, "N": 5},
-        (STRIDED,),
-    )
+        yield with_context((numbers(rng, V, N), np.array(context)))
+    yield with_context((strided(10 * numbers(rng, 7, 5)), strided(np.array([6, 0, 3]))), STRIDED)
 
 
 hidden_layer = Exercise(
@@ -63,12 +56,7 @@ def sigmoid(x: Array) -> Array:
     return 1 / (1 + np.exp(-x))
 
 
-hidden_layer.mistake(
-    "sum-for-mean",
-    "the context vectors are added but not averaged",
-    "Equation (1) divides the sum by C, the number of context words.",
-    AVERAGE,
-)(lambda W, context: W[context].sum(axis=0))
+hidden_layer.mistake(*usual("sum-for-mean"))(lambda W, context: W[context].sum(axis=0))
 
 
 once = hidden_layer.mistake(
@@ -81,12 +69,9 @@ once(lambda W, context: W[np.unique(context)].mean(axis=0))
 once(lambda W, context: W[np.unique(context)].sum(axis=0) / len(context))
 
 
-hidden_layer.mistake(
-    "divided-by-distinct-words",
-    "the sum is divided by the number of different words",
-    "C counts positions. In [cat, tree, cat], C is 3.",
-    AVERAGE,
-)(lambda W, context: W[context].sum(axis=0) / len(set(context)))
+hidden_layer.mistake(*usual("divided-by-distinct-words"))(
+    lambda W, context: W[context].sum(axis=0) / len(set(context))
+)
 
 
 hidden_layer.mistake(
@@ -114,12 +99,7 @@ rows = hidden_layer.mistake(
 rows(lambda W, context: W[context])
 rows(lambda W, context: W[context] / len(context))
 
-bent = hidden_layer.mistake(
-    "activation-added",
-    "the average has gone through a function such as ReLU, tanh or the sigmoid",
-    "Most neural networks have one here, but CBOW has none. h is the plain average.",
-    AVERAGE,
-)
+bent = hidden_layer.mistake(*usual("activation-added"))
 bent(lambda W, context: np.maximum(0, W[context].mean(axis=0)))
 bent(lambda W, context: np.tanh(W[context].mean(axis=0)))
 bent(lambda W, context: sigmoid(W[context].mean(axis=0)))

@@ -6,6 +6,7 @@ import numpy as np
 
 from cbow_course.arrays import Vector
 from cbow_course.checks.common import EXTREME, INTEGERS, STRIDED, numbers, strided
+from cbow_course.checks.usual import usual
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Trait
 from cbow_course.language import _
 from cbow_course.reference import forward_in_numpy as reference
@@ -94,15 +95,13 @@ printed(lambda u, target: -u[target] - log_sum_exp(u))
 printed(lambda u, target: -u[target] - plain_log_sum_exp(u))
 printed(lambda u, target: -(u[target] - u.max()) - np.log(shifted_sum(u)))
 
-changed(
-    loss.mistake(
-        "missing-minus",
-        "the result is the log of the probability, which is never positive",
-        "Equation (4) has a minus in front, so that a worse guess gives a larger loss.",
-        DEFINITION,
-    ),
-    lambda E, u: -E,
+no_minus = loss.mistake(
+    "missing-minus",
+    "the result is the log of the probability, which is never positive",
+    "Equation (4) has a minus in front, so that a worse guess gives a larger loss.",
+    DEFINITION,
 )
+changed(no_minus, lambda E, u: -E)
 
 added = loss.mistake(
     "target-score-added",
@@ -171,15 +170,13 @@ changed(base, lambda E, u: E / np.log(10))
 base(lambda u, target: u.max() - u[target] + np.log2(shifted_sum(u)))
 base(lambda u, target: u.max() - u[target] + np.log10(shifted_sum(u)))
 
-changed(
-    loss.mistake(
-        "divided-by-vocabulary-size",
-        "the loss is divided by V",
-        "E belongs to one example and its one target. It is not an average over the words.",
-        DEFINITION,
-    ),
-    lambda E, u: E / len(u),
+averaged = loss.mistake(
+    "divided-by-vocabulary-size",
+    "the loss is divided by V",
+    "E belongs to one example and its one target. It is not an average over the words.",
+    DEFINITION,
 )
+changed(averaged, lambda E, u: E / len(u))
 
 loss.mistake(
     "scores-as-probabilities",
@@ -236,11 +233,9 @@ loss.mistake(
     DEFINITION,
 )(lambda u, target: (log_sum_exp(u) - u).sum())
 
-loss.mistake(
-    "target-left-out-of-sum",
-    "the sum leaves out the target",
-    "The sum in (3) runs over every word of the vocabulary, and the target is one of them.",
-)(lambda u, target: np.logaddexp.reduce(np.delete(u, target).astype(float)) - u[target])
+loss.mistake(*usual("target-left-out-of-sum"))(
+    lambda u, target: np.logaddexp.reduce(np.delete(u, target).astype(float)) - u[target]
+)
 
 loss.mistake(
     "mean-inside-log",

@@ -8,6 +8,7 @@ import numpy as np
 
 from cbow_course.arrays import Array
 from cbow_course.checks.common import BATCH_OF_ONE, EXTREME, INTEGERS, STRIDED, numbers, strided
+from cbow_course.checks.usual import usual
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Trait
 from cbow_course.language import _
 from cbow_course.reference import forward_in_numpy as reference
@@ -99,12 +100,7 @@ softmax.mistake(
     OVERFLOW,
 )(built_from(lambda u: 0, np.sum))
 
-other = softmax.mistake(
-    "shift-not-the-maximum",
-    "exp still overflows when the scores are far apart",
-    "Any shift is right on paper. Only subtracting the largest score makes every exponent 0 or less.",
-    OVERFLOW,
-)
+other = softmax.mistake(*usual("shift-not-the-maximum"))
 other(built_from(partial(np.mean, axis=-1, keepdims=True), ROW_SUM))
 other(built_from(partial(np.min, axis=-1, keepdims=True), ROW_SUM))
 other(built_from(lambda u: -ROW_MAX(u), ROW_SUM))
@@ -117,19 +113,9 @@ clipped = softmax.mistake(
 )
 clipped(lambda u: reference.softmax(np.clip(u, -500, 500)))
 
-softmax.mistake(
-    "one-maximum-for-batch",
-    "one maximum is subtracted from the whole batch",
-    "A row far below that maximum becomes all zeros after exp, and then 0 / 0. Each row needs its own.",
-    BATCHES,
-)(built_from(np.max, ROW_SUM))
+softmax.mistake(*usual("one-maximum-for-batch"))(built_from(np.max, ROW_SUM))
 
-whole = softmax.mistake(
-    "one-sum-for-batch",
-    "the whole batch adds up to 1, not each row",
-    "With no axis, NumPy uses every entry. Each row is an example, with its own maximum and its own sum.",
-    BATCHES,
-)
+whole = softmax.mistake(*usual("one-sum-for-batch"))
 whole(built_from(np.max, np.sum))
 whole(built_from(ROW_MAX, np.sum))
 
@@ -176,19 +162,9 @@ raw(np.exp)
 raw(lambda u: np.exp(u - ROW_MAX(u)) / ROW_SUM(u - ROW_MAX(u)))
 raw(built_from(ROW_MAX, partial(np.mean, axis=-1, keepdims=True)))
 
-softmax.mistake(
-    "exp-missing",
-    "the scores are divided by their sum, with no exp",
-    "Scores can be negative. Equation (3) first makes them positive with exp.",
-    DEFINITION,
-)(lambda u: u / ROW_SUM(u))
+softmax.mistake(*usual("exp-missing"))(lambda u: u / ROW_SUM(u))
 
-softmax.mistake(
-    "sigmoid-for-softmax",
-    "each score goes through the sigmoid on its own",
-    "Those numbers do not add up to 1. In equation (3) all the words share one denominator.",
-    DEFINITION,
-)(lambda u: 1 / (1 + np.exp(-u)))
+softmax.mistake(*usual("sigmoid-for-softmax"))(lambda u: 1 / (1 + np.exp(-u)))
 
 backwards = softmax.mistake(
     "scores-negated",

@@ -8,14 +8,3 @@ from cbow_course.checks.forward_pass.probabilities import (
 )
 from cbow_course.checks.forward_pass.score import score_formula
 from cbow_course.checks.forward_pass.window import context_sizes
-
-__all__ = [
-    "cat_tree_hidden",
-    "context_sizes",
-    "hidden_from_counts",
-    "one_pass_or_two",
-    "probability_formula",
-    "probability_ratio",
-    "score_formula",
-    "untransposed_hidden",
-]

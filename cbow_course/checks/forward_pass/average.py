@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import sympy
 
-from cbow_course.arrays import Array
 from cbow_course.checks import symbolic
 from cbow_course.checks.by_hand import CAT, CLIMBED, ROUNDING, TOO_FEW_DECIMALS, TREE, W, W_out, only_case
 from cbow_course.checks.common import CONCATENATED
-from cbow_course.grading.exercise import Answer, Case, Exercise
+from cbow_course.checks.symbolic import of_arrays
+from cbow_course.checks.usual import usual
+from cbow_course.grading.exercise import Case, Exercise
 from cbow_course.language import N_
 from cbow_course.reference import forward_pass as reference
 from cbow_course.support.sections import section
@@ -27,11 +28,7 @@ cat_tree_hidden = Exercise(
     tolerance=ROUNDING,
 )
 
-cat_tree_hidden.mistake(
-    "sum-for-mean",
-    "the two vectors are added but not averaged",
-    "A mean divides the sum by C, the number of context words.",
-)(lambda: W[CAT] + W[TREE])
+cat_tree_hidden.mistake(*usual("sum-for-mean"))(lambda: W[CAT] + W[TREE])
 
 cat_tree_hidden.mistake(*CONCATENATED)(lambda: W[[CAT, TREE]].ravel())
 
@@ -90,14 +87,6 @@ hidden_from_counts = Exercise(
 )
 
 
-def unpack(arguments: tuple[float, ...]) -> tuple[Array, Array]:
-    return np.array(arguments[:3]), np.array(arguments[3:])
-
-
-def of_arrays(wrong: Answer) -> Answer:
-    return lambda *arguments: wrong(*unpack(arguments))
-
-
 hidden_from_counts.mistake(
     "sum-for-mean",
     "the entries are added but not averaged",
@@ -122,17 +111,15 @@ hidden_from_counts.mistake(
     "The mean is over positions. A word that occurs twice is added twice, and counts twice in C.",
 )(of_arrays(lambda n, w: w[n > 0].mean()))
 
-hidden_from_counts.mistake(
-    "divided-by-distinct-words",
-    "the sum is divided by the number of different words",
-    "C counts positions. A word that occurs twice counts twice in C.",
-)(of_arrays(lambda n, w: n @ w / np.count_nonzero(n)))
+hidden_from_counts.mistake(*usual("divided-by-distinct-words"))(
+    of_arrays(lambda n, w: n @ w / np.count_nonzero(n))
+)
 
 hidden_from_counts.mistake(
     "input-ignored",
     "the counts are not used",
     "A word that is not in the context adds nothing, and a word that occurs twice is added twice.",
-)(lambda *arguments: unpack(arguments)[1].mean())
+)(of_arrays(lambda n, w: w.mean()))
 
 hidden_from_counts.mistake(
     "counts-missing-in-sum",

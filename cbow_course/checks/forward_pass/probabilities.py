@@ -5,6 +5,7 @@ import sympy
 
 from cbow_course.checks import symbolic
 from cbow_course.checks.by_hand import ROUNDING, TOO_FEW_DECIMALS, only_case
+from cbow_course.checks.usual import usual
 from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.language import N_
 from cbow_course.reference import forward_pass as reference
@@ -30,11 +31,7 @@ probability_formula = Exercise(
     symbols=[r"\mathbf{y}", "u_0", "u_1", "u_2"],
 )
 
-probability_formula.mistake(
-    "exp-missing",
-    "the scores are divided by their sum, without exp",
-    "A negative score can then give a negative probability. Make the scores positive first.",
-)(lambda *u: np.array(u) / sum(u))
+probability_formula.mistake(*usual("exp-missing"))(lambda *u: np.array(u) / sum(u))
 
 probability_formula.mistake(
     "not-normalised",
@@ -66,11 +63,7 @@ probability_formula.mistake(
     "Python divides before it adds. Put brackets around the whole total.",
 )(lambda *u: np.exp(u) / np.exp(u[0]) + np.exp(u[1:]).sum())
 
-probability_formula.mistake(
-    "sigmoid-for-softmax",
-    "each score is turned into a probability on its own",
-    "The words share one total of 1, so each probability depends on all three scores.",
-)(lambda *u: np.exp(u) / (1 + np.exp(u)))
+probability_formula.mistake(*usual("sigmoid-for-softmax"))(lambda *u: np.exp(u) / (1 + np.exp(u)))
 
 probability_formula.mistake(
     "scores-negated",

@@ -3,9 +3,10 @@
 import numpy as np
 import sympy
 
-from cbow_course.arrays import Array
 from cbow_course.checks import symbolic
-from cbow_course.grading.exercise import Answer, Case, Exercise
+from cbow_course.checks.symbolic import of_arrays
+from cbow_course.checks.usual import usual
+from cbow_course.grading.exercise import Case, Exercise
 from cbow_course.reference import forward_pass as reference
 from cbow_course.support.sections import section
 
@@ -13,14 +14,6 @@ from cbow_course.support.sections import section
 def score_cases(rng: np.random.Generator) -> list[Case]:
     column, h = sympy.symbols("w:3"), sympy.symbols("h:3")
     return symbolic.formula_cases(rng, [*column, *h], symbolic.score(column, h), sizes={"N": 3})
-
-
-def unpack(arguments: tuple[float, ...]) -> tuple[Array, Array]:
-    return np.array(arguments[:3]), np.array(arguments[3:])
-
-
-def of_arrays(wrong: Answer) -> Answer:
-    return lambda *arguments: wrong(*unpack(arguments))
 
 
 score_formula = Exercise(
@@ -52,11 +45,7 @@ score_formula.mistake(
     "That pairs every weight with every entry of h. A dot product pairs only entries in the same place.",
 )(of_arrays(lambda column, h: column.sum() * h.sum()))
 
-score_formula.mistake(
-    "added-for-multiplied",
-    "the six numbers are only added",
-    "A dot product first multiplies the numbers in pairs. Then it adds the products.",
-)(lambda *arguments: sum(arguments))
+score_formula.mistake(*usual("added-for-multiplied"))(lambda *arguments: sum(arguments))
 
 score_formula.mistake(
     "last-term-missing",

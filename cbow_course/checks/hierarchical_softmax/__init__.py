@@ -4,5 +4,3 @@ from cbow_course.checks.hierarchical_softmax.huffman import huffman_codes
 from cbow_course.checks.hierarchical_softmax.probabilities import leaf_probabilities, walk_to_climbed
 from cbow_course.checks.hierarchical_softmax.slope import turn_loss_and_slope
 from cbow_course.checks.hierarchical_softmax.step_mistakes import tree_step
-
-__all__ = ["huffman_codes", "leaf_probabilities", "tree_step", "turn_loss_and_slope", "walk_to_climbed"]

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from cbow_course.checks.hierarchical_softmax.trees import COPIED_G, SIGNS_DIFFER, is_mirrored
+from cbow_course.checks.usual import usual
 from cbow_course.formula import exp, log
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output
 from cbow_course.language import _
@@ -76,11 +77,7 @@ mistake(
     "the slope has an extra factor σ(u)(1 - σ(u))",
     "The slope of the log divides by the probability, and that cancels a part of the sigmoid's slope.",
 )(wrong(slope=lambda p, t: (p - t) * p * (1 - p)))
-mistake(
-    "minus-missing",
-    "the loss is negative",
-    "The log of a probability is below 0. The loss is minus that log.",
-)(wrong(loss=lambda p, t: log(taken(p, t))))
+mistake(*usual("minus-missing"))(wrong(loss=lambda p, t: log(taken(p, t))))
 mistake(
     "turns-ignored",
     "the loss is the same for both turns",

@@ -12,9 +12,7 @@ from cbow_course.checks.hierarchical_softmax.trees import COPIED_G, SIGNS_DIFFER
 from cbow_course.checks.steps.batch_mistakes import add_batch_mistakes
 from cbow_course.checks.steps.in_place import add_step_on_copies
 from cbow_course.checks.steps.parts import add_once, move
-from cbow_course.support.sections import section
-
-PATH = section("x2", "the-gradients-of-a-path")
+from cbow_course.checks.usual import usual
 
 
 def real_losses(losses: Array, on_path: Mask) -> Any:
@@ -37,12 +35,7 @@ def padding_in_loss(losses: Array, on_path: Mask) -> Any:
 mistake = tree_step.mistake
 mistake(*SIGNS_DIFFER)(partial(step, error=lambda p, t: p - (1 - t)))
 mistake(*COPIED_G)(partial(step, error=lambda p, t: 1 - t - p))
-mistake(
-    "ascent",
-    "the step makes the loss larger",
-    "The step goes against the gradient. Look for a missing minus, or an error with its two terms swapped.",
-    PATH,
-)(partial(step, error=lambda p, t: t - p))
+mistake(*usual("ascent"))(partial(step, error=lambda p, t: t - p))
 mistake(
     "inner-sign-missing",
     "the error has the wrong sign for one of the two turns",
@@ -71,11 +64,7 @@ mistake(
     "the loss is a mean over the turns, not over the examples",
     "The loss of an example is the sum over its path. Only then take the mean, over the examples.",
 )(partial(step, loss=lambda losses, on_path: losses[on_path].mean()))
-mistake(
-    "loss-summed",
-    "it returns the sum of the examples' losses",
-    "The step uses the summed gradients, but the number to return is the mean loss of an example.",
-)(partial(step, loss=lambda losses, on_path: losses[on_path].sum()))
+mistake(*usual("loss-summed"))(partial(step, loss=lambda losses, on_path: losses[on_path].sum()))
 add_step_on_copies(tree_step)
 add_batch_mistakes(
     tree_step,

@@ -6,9 +6,12 @@ from typing import Any
 import numpy as np
 
 from cbow_course.arrays import Ids, Matrix
-from cbow_course.checks.common import context_traits, numbers, spell, words
+from cbow_course.checks.common import context_traits, numbers, spell, with_context, words
+from cbow_course.checks.forward_in_numpy import hidden_layer
 from cbow_course.checks.negative_sampling.samples import REPEATED_NEGATIVE
 from cbow_course.checks.steps.in_place import add_step_on_copies, stepped
+from cbow_course.checks.steps.inheriting import inherit
+from cbow_course.checks.usual import usual
 from cbow_course.grading import numba_errors
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Wrong
 from cbow_course.grading.scope import functions_of, reach
@@ -61,13 +64,7 @@ def run_loops(answer: Answer, *args: Any) -> Any:
 
 def hidden_cases(rng: np.random.Generator) -> Iterator[Case]:
     for V, N, context, _outputs in SHAPES:
-        args = numbers(rng, V, N), np.array(context)
-        yield Case(
-            args,
-            _("context {context}").format(context=spell(context)),
-            {"C": len(context), "N": N},
-            context_traits(context),
-        )
+        yield with_context((numbers(rng, V, N), np.array(context)))
 
 
 loop_hidden = Exercise(
@@ -86,10 +83,7 @@ loop_hidden = Exercise(
 )
 
 
-loop_hidden.mistake(
-    "sum-for-mean", "the context vectors are added but not averaged", "Equation (1) divides the sum by C."
-)(lambda W, context: W[context].sum(axis=0))
-
+inherit(loop_hidden, hidden_layer, lambda wrong: wrong, "sum-for-mean divided-inside-loop")
 
 loop_hidden.mistake(
     "position-for-id",
@@ -101,13 +95,6 @@ loop_hidden.mistake(
 loop_hidden.mistake(
     "last-word-only", "only the last context word counts", "Each word must add to h, and not replace it."
 )(lambda W, context: W[context[-1]] / len(context))
-
-
-loop_hidden.mistake(
-    "divided-inside-loop",
-    "h is divided by C after every word",
-    "The early words are then divided several times. Divide once, after the loop over the context.",
-)(lambda W, context: float(len(context)) ** -np.arange(len(context), 0, -1) @ W[context])
 
 
 def step_cases(rng: np.random.Generator) -> Iterator[Case]:
@@ -171,19 +158,9 @@ def faulty_step(fault: str) -> Answer:
 
 for fault, symptom, cause in [
     (
-        "gradient-ascent",
-        "every step goes the wrong way",
-        "The error is σ(u) − t, and the step is subtracted.",
-    ),
-    (
         "rows-moved-early",
         "a repeated negative is scored with a row that has moved already",
         "Finish all the errors and all of EH before the first row moves.",
-    ),
-    (
-        "updated-output-weights",
-        "EH comes from output vectors that have moved already",
-        "EH needs the old rows. Finish it before the first row moves.",
     ),
     ("score-not-reset", "each score includes the scores before it", "Every word's sum must start at 0."),
     ("label-left-out", "the target is treated as a negative", "The first of the outputs has the label 1."),
@@ -193,7 +170,8 @@ for fault, symptom, cause in [
         "The target is at position 0 of outputs, and may have any id.",
     ),
     ("sigmoid-sign", "it uses σ(−u) for σ(u)", "Check the sign inside exp: a large score must give about 1."),
-    ("missing-mean-factor", "the context words move C times too far", "Equation (7) divides EH by C."),
 ]:
     loop_step.mistake(fault, symptom, cause)(faulty_step(fault))
+for fault in "gradient-ascent", "updated-output-weights", "missing-mean-factor":
+    loop_step.mistake(*usual(fault))(faulty_step(fault))
 add_step_on_copies(loop_step)

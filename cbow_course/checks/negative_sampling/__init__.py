@@ -8,8 +8,6 @@ from cbow_course.checks.negative_sampling.step_mistakes import (
 )
 from cbow_course.grading.exercise import Exercise
 
-__all__ = ["negative_sampling_batch_step", "negative_sampling_step", "noise_distribution", "sigmoid"]
-
 
 def __getattr__(name: str) -> Exercise:
     """The exercises that need SymPy or torch, loaded on demand so that the other checks start quickly."""

@@ -6,6 +6,7 @@ from sympy import Expr
 
 from cbow_course.checks.negative_sampling.headings import LOSS, SLOPES
 from cbow_course.checks.symbolic import formula_cases
+from cbow_course.checks.usual import usual
 from cbow_course.formula import log
 from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.reference import negative_sampling as reference
@@ -36,70 +37,43 @@ sampled_loss = Exercise(
     symbols=("E", "u_O", "u_1", "u_2"),
 )
 
-WRONG_LOSSES = [
-    (
-        "minus-missing",
-        "the loss has the wrong sign",
-        "This is the log of the probability. The loss is minus that log, so it is never negative.",
-        lambda o, a, b: log(yes(o) * yes(-a) * yes(-b)),
-    ),
-    (
-        "negatives-labelled-yes",
-        "the negatives are scored as if their right answer were yes",
-        "For a negative, take the probability of no. Its loss must grow when its score grows.",
-        lambda o, a, b: -log(yes(o) * yes(a) * yes(b)),
-    ),
-    (
-        "labels-swapped",
-        "yes and no are swapped",
-        "The target's loss must fall when its score grows, and a negative's must rise.",
-        lambda o, a, b: -log(yes(-o) * yes(a) * yes(b)),
-    ),
-    (
-        "target-labelled-no",
-        "the target is scored as if its right answer were no",
-        "The target's loss must fall when its score grows. Look at the sign of u_O.",
-        lambda o, a, b: -log(yes(-o) * yes(-a) * yes(-b)),
-    ),
-    (
-        "scores-summed-first",
-        "the negatives' scores are added before the sigmoid",
-        "Each negative is a question of its own, with its own sigmoid and its own log.",
-        lambda o, a, b: -log(yes(o) * yes(-a - b)),
-    ),
-    (
-        "negatives-subtracted",
-        "the negatives' terms are subtracted",
-        "Every term is minus the log of a probability. The minus in front reaches all three.",
-        lambda o, a, b: -log(yes(o)) + log(yes(-a) * yes(-b)),
-    ),
-    (
-        "minus-outside-sigmoid",
-        "each negative adds the log of the probability of yes",
-        "The probability of no is sigmoid(-u). That minus cannot move out of the sigmoid and the log.",
-        lambda o, a, b: -log(yes(o)) + log(yes(a) * yes(b)),
-    ),
-    (
-        "probabilities-added",
-        "the three probabilities are added inside the log",
-        "The probability that all three answers are right is their product.",
-        lambda o, a, b: -log(yes(o) + yes(-a) + yes(-b)),
-    ),
-    (
-        "negatives-averaged",
-        "the negatives' terms are averaged",
-        "The log of a product is a plain sum. Nothing is divided by the number of negatives.",
-        lambda o, a, b: -log(yes(o)) - log(yes(-a) * yes(-b)) / 2,
-    ),
-    (
-        "log-missing",
-        "this is the probability of the three right answers",
-        "The loss is minus the log of it.",
-        lambda o, a, b: yes(o) * yes(-a) * yes(-b),
-    ),
-]
-for id, symptom, cause, wrong_loss in WRONG_LOSSES:
-    sampled_loss.mistake(id, symptom, cause)(wrong_loss)
+sampled_loss.mistake(*usual("minus-missing"))(lambda o, a, b: log(yes(o) * yes(-a) * yes(-b)))
+
+sampled_loss.mistake(*usual("negatives-labelled-yes"))(lambda o, a, b: -log(yes(o) * yes(a) * yes(b)))
+
+sampled_loss.mistake(*usual("labels-swapped"))(lambda o, a, b: -log(yes(-o) * yes(a) * yes(b)))
+
+sampled_loss.mistake(
+    "target-labelled-no",
+    "the target is scored as if its right answer were no",
+    "The target's loss must fall when its score grows. Look at the sign of u_O.",
+)(lambda o, a, b: -log(yes(-o) * yes(-a) * yes(-b)))
+
+sampled_loss.mistake(*usual("scores-summed-first"))(lambda o, a, b: -log(yes(o) * yes(-a - b)))
+
+sampled_loss.mistake(
+    "negatives-subtracted",
+    "the negatives' terms are subtracted",
+    "Every term is minus the log of a probability. The minus in front reaches all three.",
+)(lambda o, a, b: -log(yes(o)) + log(yes(-a) * yes(-b)))
+
+sampled_loss.mistake(
+    "minus-outside-sigmoid",
+    "each negative adds the log of the probability of yes",
+    "The probability of no is sigmoid(-u). That minus cannot move out of the sigmoid and the log.",
+)(lambda o, a, b: -log(yes(o)) + log(yes(a) * yes(b)))
+
+sampled_loss.mistake(
+    "probabilities-added",
+    "the three probabilities are added inside the log",
+    "The probability that all three answers are right is their product.",
+)(lambda o, a, b: -log(yes(o) + yes(-a) + yes(-b)))
+
+sampled_loss.mistake(*usual("negatives-averaged"))(lambda o, a, b: -log(yes(o)) - log(yes(-a) * yes(-b)) / 2)
+
+sampled_loss.mistake(
+    "log-missing", "this is the probability of the three right answers", "The loss is minus the log of it."
+)(lambda o, a, b: yes(o) * yes(-a) * yes(-b))
 
 
 def slope_cases(rng: np.random.Generator) -> list[Case]:
@@ -123,49 +97,44 @@ sampled_slopes = Exercise(
     ),
 )
 
-WRONG_SLOPES = [
-    (
-        "slopes-of-log-probability",
-        "both slopes have the wrong sign",
-        "These are the slopes of the log of the probability. E is minus that log.",
-        lambda o, n: (1 - o, -n),
-    ),
-    (
-        "inner-minus-missing",
-        "the negative's slope has the wrong sign",
-        "The slope of 1 - s is -1, and E has a minus too. A higher score for a negative must raise E.",
-        lambda o, n: (o - 1, -n),
-    ),
-    (
-        "target-slope-flipped",
-        "the target's slope has the wrong sign",
-        "Keep the minus in front of the log. A higher score for the target must lower E.",
-        lambda o, n: (1 - o, n),
-    ),
-    (
-        "inner-slope-missing",
-        "these are only the slopes from s to E",
-        "The chain rule multiplies each by the slope from u to s, which is the slope of the sigmoid.",
-        lambda o, n: (-1 / o, 1 / (1 - n)),
-    ),
-    (
-        "outer-slope-missing",
-        "the slope of the log is missing",
-        "The chain rule multiplies the slope of the sigmoid by the slope from s to E.",
-        lambda o, n: (-o * (1 - o), n * (1 - n)),
-    ),
-    (
-        "negatives-labelled-yes",
-        "the negative has the slope of a target",
-        "A negative's term is -log(1 - s), not -log(s).",
-        lambda o, n: (o - 1, n - 1),
-    ),
-    (
-        "wrong-factor-cancelled",
-        "the negative's slope is the probability of no",
-        "Its term is -log(1 - s), so the factor that cancels is 1 - s.",
-        lambda o, n: (o - 1, 1 - n),
-    ),
-]
-for id, symptom, cause, wrong_slopes in WRONG_SLOPES:
-    sampled_slopes.mistake(id, symptom, cause)(wrong_slopes)
+sampled_slopes.mistake(
+    "slopes-of-log-probability",
+    "both slopes have the wrong sign",
+    "These are the slopes of the log of the probability. E is minus that log.",
+)(lambda o, n: (1 - o, -n))
+
+sampled_slopes.mistake(
+    "inner-minus-missing",
+    "the negative's slope has the wrong sign",
+    "The slope of 1 - s is -1, and E has a minus too. A higher score for a negative must raise E.",
+)(lambda o, n: (o - 1, -n))
+
+sampled_slopes.mistake(
+    "target-slope-flipped",
+    "the target's slope has the wrong sign",
+    "Keep the minus in front of the log. A higher score for the target must lower E.",
+)(lambda o, n: (1 - o, n))
+
+sampled_slopes.mistake(
+    "inner-slope-missing",
+    "these are only the slopes from s to E",
+    "The chain rule multiplies each by the slope from u to s, which is the slope of the sigmoid.",
+)(lambda o, n: (-1 / o, 1 / (1 - n)))
+
+sampled_slopes.mistake(
+    "outer-slope-missing",
+    "the slope of the log is missing",
+    "The chain rule multiplies the slope of the sigmoid by the slope from s to E.",
+)(lambda o, n: (-o * (1 - o), n * (1 - n)))
+
+sampled_slopes.mistake(
+    "negatives-labelled-yes",
+    "the negative has the slope of a target",
+    "A negative's term is -log(1 - s), not -log(s).",
+)(lambda o, n: (o - 1, n - 1))
+
+sampled_slopes.mistake(
+    "wrong-factor-cancelled",
+    "the negative's slope is the probability of no",
+    "Its term is -log(1 - s), so the factor that cancels is 1 - s.",
+)(lambda o, n: (o - 1, 1 - n))

@@ -7,12 +7,12 @@ import torch
 from torch import Tensor
 from torch.nn.functional import logsigmoid
 
-from cbow_course.checks.cbow_in_torch.averages import REREAD, WRONG_AVERAGES, Average, average
+from cbow_course.checks.cbow_in_torch.averages import Average, add_wrong_averages, average
 from cbow_course.checks.cbow_in_torch.batches import TOLERANCE
-from cbow_course.checks.cbow_in_torch.devices import require_any_device
-from cbow_course.checks.cbow_in_torch.loss import LOSS_AND_GRADIENTS, as_tensors, run
-from cbow_course.checks.negative_sampling.headings import LOSS, TORCH
+from cbow_course.checks.cbow_in_torch.loss import LOSS_AND_GRADIENTS, probe, run
+from cbow_course.checks.negative_sampling.headings import TORCH
 from cbow_course.checks.negative_sampling.samples import one_example, several_examples
+from cbow_course.checks.usual import usual
 from cbow_course.grading.exercise import Answer, Case, Exercise
 from cbow_course.reference import negative_sampling as reference
 
@@ -23,11 +23,6 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
     for s in [*one_example(rng), *several_examples(rng)]:
         W, W_out, b = s.W.astype(np.float32), s.W_out.astype(np.float32), s.batch
         yield s.case(W, W_out, b.contexts, b.mask, b.targets, s.negatives)
-
-
-def probe(answer: Answer) -> None:
-    for case in cases(np.random.default_rng(0)):
-        require_any_device(answer, as_tensors(*case.args))
 
 
 torch_sampled_loss = Exercise(
@@ -45,7 +40,7 @@ torch_sampled_loss = Exercise(
     outputs=LOSS_AND_GRADIENTS,
     run=run,
     tolerance=TOLERANCE,
-    probe=probe,
+    probe=lambda answer: probe(answer, cases),
 )
 
 
@@ -61,66 +56,34 @@ def built_from(loss: Loss = summed, hidden: Average = average) -> Answer:
     return wrong
 
 
-for id, symptom, cause, hidden in WRONG_AVERAGES:
-    torch_sampled_loss.mistake(id, symptom, cause, REREAD)(built_from(hidden=hidden))
+add_wrong_averages(torch_sampled_loss, lambda hidden: built_from(hidden=hidden))
 
-WRONG_LOSSES: list[tuple[str, str, str, tuple[str, str], Loss]] = [
-    (
-        "minus-missing",
-        "the loss has the wrong sign",
-        "logsigmoid gives the log of a probability. The loss is minus that log.",
-        LOSS,
-        lambda o, n: -summed(o, n),
-    ),
-    (
-        "negatives-labelled-yes",
-        "the negatives are scored as if their right answer were yes",
-        "The probability of no is the sigmoid of minus the score.",
-        LOSS,
-        lambda o, n: summed(o, -n),
-    ),
-    (
-        "labels-swapped",
-        "yes and no are swapped",
-        "The target's loss must fall when its score grows, and a negative's must rise.",
-        LOSS,
-        lambda o, n: summed(-o, -n),
-    ),
-    (
-        "scores-summed-first",
-        "the negatives' scores are added before the sigmoid",
-        "Each negative has its own term. Sum over the K negatives after logsigmoid, not before it.",
-        LOSS,
-        lambda o, n: summed(o, n.sum(dim=1)),
-    ),
-    (
-        "mean-for-sum",
-        "the result is the mean of the examples' losses, not their sum",
-        "Our steps follow the sum over the batch.",
-        TORCH,
-        lambda o, n: summed(o, n) / len(o),
-    ),
-    (
-        "questions-averaged",
-        "the result is the mean of all the terms, not their sum",
-        "Add up every term of every example. torch's loss functions take the mean unless told otherwise.",
-        TORCH,
-        lambda o, n: summed(o, n) / (o.numel() + n.numel()),
-    ),
-    (
-        "target-counted-per-negative",
-        "the target's term is counted K times",
-        "Adding a (B, 1) tensor to a (B, K) tensor stretches it to K columns. Sum each one before you add.",
-        TORCH,
-        lambda o, n: summed(o[:, None].expand_as(n), n),
-    ),
-    (
-        "log-of-sigmoid",
-        "the loss is not finite when the model is sure and wrong",
-        "The sigmoid rounds to 0 before the log is taken. Go from each score to its loss in one stable call.",
-        TORCH,
-        lambda o, n: -o.sigmoid().log().sum() - (-n).sigmoid().log().sum(),
-    ),
-]
-for id, symptom, cause, reread, loss in WRONG_LOSSES:
-    torch_sampled_loss.mistake(id, symptom, cause, reread)(built_from(loss))
+torch_sampled_loss.mistake(*usual("minus-missing"))(built_from(lambda o, n: -summed(o, n)))
+
+torch_sampled_loss.mistake(*usual("negatives-labelled-yes"))(built_from(lambda o, n: summed(o, -n)))
+
+torch_sampled_loss.mistake(*usual("labels-swapped"))(built_from(lambda o, n: summed(-o, -n)))
+
+torch_sampled_loss.mistake(*usual("scores-summed-first"))(built_from(lambda o, n: summed(o, n.sum(dim=1))))
+
+torch_sampled_loss.mistake(
+    "mean-for-sum",
+    "the result is the mean of the examples' losses, not their sum",
+    "Our steps follow the sum over the batch.",
+)(built_from(lambda o, n: summed(o, n) / len(o)))
+
+torch_sampled_loss.mistake(
+    "questions-averaged",
+    "the result is the mean of all the terms, not their sum",
+    "Add up every term of every example. torch's loss functions take the mean unless told otherwise.",
+)(built_from(lambda o, n: summed(o, n) / (o.numel() + n.numel())))
+
+torch_sampled_loss.mistake(
+    "target-counted-per-negative",
+    "the target's term is counted K times",
+    "Adding a (B, 1) tensor to a (B, K) tensor stretches it to K columns. Sum each one before you add.",
+)(built_from(lambda o, n: summed(o[:, None].expand_as(n), n)))
+
+torch_sampled_loss.mistake(*usual("log-of-sigmoid"))(
+    built_from(lambda o, n: -o.sigmoid().log().sum() - (-n).sigmoid().log().sum())
+)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cbow_course.arrays import Array
 from cbow_course.checks.common import EXTREME, INTEGERS, numbers, strided
 from cbow_course.checks.negative_sampling.headings import SIGMOID
 from cbow_course.grading.exercise import Case, Exercise, Trait
@@ -69,14 +68,11 @@ sigmoid.mistake(
 )(lambda u: np.exp(u) / (1 + np.exp(u)))
 
 
-@sigmoid.mistake(
+sigmoid.mistake(
     "softmax-for-sigmoid",
     "the results add up to 1, as in a softmax",
     "Each score answers its own yes-or-no question. It is not compared with the other scores.",
-)
-def softmax_for_sigmoid(u: Array) -> Array:
-    powers = np.exp(u - np.max(u))
-    return powers / powers.sum()
+)(lambda u: np.exp(u - np.logaddexp.reduce(u, axis=None)))
 
 
 sigmoid.mistake(

@@ -7,14 +7,14 @@ import numpy as np
 
 from cbow_course.arrays import Array, Ids, Mask, Matrix
 from cbow_course.checks.common import LOST_REPEAT
-from cbow_course.checks.negative_sampling.headings import BATCH, LOSS, SLOPES, STABLE, VECTORS
+from cbow_course.checks.negative_sampling.headings import LOSS, SLOPES, STABLE, VECTORS
 from cbow_course.checks.negative_sampling.steps import negative_sampling_batch_step, negative_sampling_step
 from cbow_course.checks.steps.batch_mistakes import (
-    REPEATS_LOST,
     add_batch_mistakes,
 )
 from cbow_course.checks.steps.in_place import ON_A_COPY, add_step_on_copies
 from cbow_course.checks.steps.parts import add_once, add_real, move
+from cbow_course.checks.usual import usual
 from cbow_course.grading.exercise import Section
 from cbow_course.reference.forward_in_numpy import softmax
 from cbow_course.reference.negative_sampling import sigmoid
@@ -45,7 +45,7 @@ def single(
     return W, W_out, step(W, W_out, context[None], mask, [target], negatives[None], lr, **parts)
 
 
-def in_both(id: str, symptom: str, cause: str, reread: Section, **parts: Any) -> None:
+def in_both(id: str, symptom: str, cause: str, reread: Section | None, **parts: Any) -> None:
     in_single(id, symptom, cause, reread)(partial(single, **parts))
     in_batch(id, symptom, cause, reread)(partial(step, **parts))
 
@@ -64,9 +64,7 @@ REPEATED_NEGATIVE = (
 )
 in_both(*REPEATED_NEGATIVE, add_outputs=add_once)
 in_batch(*REPEATED_NEGATIVE)(partial(step, add_outputs=add_once_in_each_example))
-in_single(*REPEATS_LOST[:3], section("04", "one-word-two-positions"))(
-    partial(single, add_inputs=partial(add_real, add=add_once))
-)
+in_single(*usual("repeats-lost"))(partial(single, add_inputs=partial(add_real, add=add_once)))
 in_both(
     "repeats-lost-in-both",
     "repeated negatives and repeated context words move only once",
@@ -82,26 +80,9 @@ in_both(
     section("04", "moving-the-input-vectors"),
     count=lambda mask: 1,
 )
-in_both(
-    "sum-for-mean",
-    "the context vectors are added but not averaged",
-    "Equation (1) has not changed: it divides the sum by C.",
-    section("02", "average-the-context"),
-    hidden=lambda W, contexts, mask: (W[contexts] * mask[:, :, None]).sum(axis=1),
-)
-in_single(
-    "updated-weights-in-EH",
-    "EH comes from output vectors that have already moved",
-    "All the gradients of a step come from the old weights. Compute EH before you change W_out.",
-    VECTORS,
-)(partial(single, first="W_out"))
-in_both(
-    "gradient-ascent",
-    "the weights move uphill",
-    "The error is sigmoid(u) - t, and the step goes against the gradient. One of the two is reversed.",
-    VECTORS,
-    error=lambda Y, T: T - Y,
-)
+in_both(*usual("sum-for-mean"), hidden=lambda W, contexts, mask: (W[contexts] * mask[:, :, None]).sum(axis=1))
+in_single(*usual("updated-weights-in-EH"))(partial(single, first="W_out"))
+in_both(*usual("gradient-ascent"), error=lambda Y, T: T - Y)
 in_both(
     "label-not-subtracted",
     "the target is pushed away, like a negative",
@@ -165,36 +146,13 @@ in_both(
     VECTORS,
     vectors=lambda W, W_out: W,
 )
+in_both(*usual("lr-forgotten"), input_rate=lambda lr, B: 1, output_rate=lambda lr, B: 1)
+in_both(*usual("log-of-sigmoid"), loss=lambda U: -np.log(sigmoid((2 * labels(U) - 1) * U)).sum(axis=1).mean())
 in_both(
-    "lr-forgotten",
-    "the steps are not scaled by the learning rate",
-    "Each step is lr times the gradient.",
-    VECTORS,
-    input_rate=lambda lr, B: 1,
-    output_rate=lambda lr, B: 1,
-)
-in_both(
-    "log-of-sigmoid",
-    "the loss is infinite when the model is sure and wrong",
-    "An exp overflows, or a sigmoid rounds to 0 or 1, before the log is taken. "
-    "Go from each score to its loss in one stable call.",
-    STABLE,
-    loss=lambda U: -np.log(sigmoid((2 * labels(U) - 1) * U)).sum(axis=1).mean(),
-)
-in_both(
-    "scores-summed-first",
-    "the loss adds the negatives' scores before the sigmoid",
-    "Each negative has its own term. Add the terms, not the scores.",
-    LOSS,
+    *usual("scores-summed-first"),
     loss=lambda U: terms(np.column_stack([U[:, 0], U[:, 1:].sum(axis=1)])).sum(axis=1).mean(),
 )
-in_both(
-    "labels-swapped",
-    "the loss has yes and no swapped",
-    "The target's loss must fall when its score grows, and a negative's must rise.",
-    STABLE,
-    loss=lambda U: terms(-U).sum(axis=1).mean(),
-)
+in_both(*usual("labels-swapped"), loss=lambda U: terms(-U).sum(axis=1).mean())
 in_both(
     "questions-averaged",
     "the loss is divided by 1 + K",
@@ -202,19 +160,8 @@ in_both(
     LOSS,
     loss=lambda U: terms(U).mean(),
 )
-in_both(
-    "negatives-averaged",
-    "the loss averages the negatives' terms",
-    "An example's E is the sum of its 1 + K terms.",
-    LOSS,
-    loss=lambda U: terms(U)[:, 0].mean() + terms(U)[:, 1:].mean(),
-)
-in_batch(
-    "loss-summed",
-    "the loss is the sum over the batch",
-    "The step follows the sum. The number that you return is the mean over the examples.",
-    BATCH,
-)(partial(step, loss=lambda U: terms(U).sum()))
+in_both(*usual("negatives-averaged"), loss=lambda U: terms(U)[:, 0].mean() + terms(U)[:, 1:].mean())
+in_batch(*usual("loss-summed"))(partial(step, loss=lambda U: terms(U).sum()))
 in_single(
     "repeated-negative-dropped",
     "a negative that was drawn twice counts only once, also in the loss",

@@ -2,20 +2,27 @@
 
 from collections.abc import Iterator
 from functools import partial
+from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 
 from cbow_course.arrays import Matrix
-from cbow_course.checks.common import EXTREME, LOST_REPEAT, REPEATS, spell, weights, words
-from cbow_course.grading.exercise import Case, Exercise, Output, Section, Trait
+from cbow_course.checks.common import EXTREME, REPEATS, spell, weights, words
+from cbow_course.checks.steps.batch_mistakes import one_by_one
+from cbow_course.checks.steps.inheriting import inherit
+from cbow_course.checks.text_to_examples.windows import both, left, pairs, right
+from cbow_course.checks.training.hidden import real_sum
+from cbow_course.checks.training.loop import Loop, train_loop
+from cbow_course.checks.training.step_mistakes import add_once_in_each_example, normalised, step
+from cbow_course.checks.usual import usual
+from cbow_course.grading.exercise import Case, Exercise, Output, Trait
 from cbow_course.language import _
 from cbow_course.reference import numpy_vs_gpu as reference
 from cbow_course.support.sections import section
 
 Sentences = list[list[int]]
-Example = tuple[list[int], int]
 
-CHALLENGE: Section = section("11", "the-closing-challenge")
 SEVERAL_STEPS = Trait(
     "fails-after-first-step",
     "the run has more than one step",
@@ -75,181 +82,55 @@ cbow_from_scratch = Exercise(
         "The seven equations are in lesson 00. Take care at the start of a sentence, with a word that "
         "occurs twice in a context, and with s, which keeps counting in the next epoch.",
     ],
-    reread=CHALLENGE,
+    reread=section("11", "the-closing-challenge"),
     outputs=(Output("W", start=1, word_axis=0), Output("W_out", start=2, word_axis=1)),
     tolerance=1e-4,
 )
 
 
-def faulty_examples(fault: str, sentences: Sentences, radius: int) -> Iterator[Example]:
-    if fault == "windows-cross-sentences":
-        sentences = [sum(sentences, [])]
-    for ids in sentences:
-        for i, target in enumerate(ids):
-            left = ids[i - radius if fault == "negative-start-wraps" else max(0, i - radius) : i]
-            right = ids[i + 1 : i + radius + (fault != "right-side-short")]
-            context = left + [target] * (fault == "target-in-context") + right
-            if fault == "target-removed-by-value":
-                context = [k for k in context if k != target]
-            if context:
-                yield context, target
-
-
-def faulty_rate(fault: str, lr: float, s: int, per_epoch: int, epochs: int) -> float:
-    S = per_epoch * epochs
-    rates = {
-        "no-decay": lr,
-        "decay-restarts": lr * (1 - s % per_epoch / per_epoch),
-        "decay-once-an-epoch": lr * (1 - s // per_epoch / epochs),
-        "decay-compounds": lr * float(np.prod(1 - np.arange(s + 1) / S)),
-        "steps-counted-from-one": lr * (1 - (s + 1) / S),
-        "gradient-ascent": -lr * (1 - s / S),
-    }
-    return rates.get(fault, lr * (1 - s / S))
-
-
-def faulty_step(fault: str, W: Matrix, W_out: Matrix, batch: list[Example], lr: float) -> None:
-    if fault == "mean-for-summed-gradients":
-        lr /= len(batch)
-    old, old_out = (W, W_out) if fault == "examples-one-after-another" else (W.copy(), W_out.copy())
-    errors = []
-    for context, target in batch:
-        h = old[context].sum(axis=0) / (1 if fault == "sum-for-mean" else len(context))
-        u = h @ old_out
-        e = np.exp(u) / np.exp(u).sum() if fault == "no-shift" else np.exp(u - np.logaddexp.reduce(u))
-        e[target] -= 1
-        errors.append((context, e))
-        if fault != "hidden-error-from-updated-weights":
-            move_inputs(fault, W, context, lr * old_out @ e)
-        W_out -= lr * np.outer(h, e)
-    if fault == "hidden-error-from-updated-weights":
-        for context, e in errors:
-            move_inputs(fault, W, context, lr * W_out @ e)
-
-
-def move_inputs(fault: str, W: Matrix, context: list[int], move: Matrix) -> None:
-    C = 1 if fault in ("missing-mean-factor", "sum-for-mean") else len(context)
-    for k in set(context) if fault == "repeats-lost" else context:
-        W[k] -= move / C
-
-
-def faulty(
-    fault: str, sentences: Sentences, W: Matrix, W_out: Matrix, radius: int, B: int, lr: float, epochs: int
-) -> tuple[Matrix, Matrix]:
-    """The solution, with the one fault that has this id."""
-    W, W_out = W.copy(), W_out.copy()
-    examples = list(faulty_examples(fault, sentences, radius))
-    batches = [examples[start : start + B] for start in range(0, len(examples), B)]
-    if fault == "last-batch-dropped":
-        batches = [batch for batch in batches if len(batch) == B]
-    for s, batch in enumerate(batches * (1 if fault == "only-one-epoch" else epochs)):
-        faulty_step(fault, W, W_out, batch, faulty_rate(fault, lr, s, len(batches), epochs))
+def train(sentences: Sentences, W: Matrix, W_out: Matrix, *plan: Any, **parts: Any) -> tuple[Matrix, Matrix]:
+    """The solution, from lesson 05's `context`, lesson 08's `loop` and `step`, and that step's parts."""
+    (radius, B, lr, epochs), W, W_out = plan, W.copy(), W_out.copy()
+    context, loop, one_step = parts.pop("context", both), parts.pop("loop", Loop()), parts.pop("step", step)
+    examples = [each for ids in sentences for each in pairs(context, False, ids, radius)]
+    rows = np.array([ids + [-1] * (2 * radius + 1 - len(ids)) for ids, _target in examples])
+    arrays = rows, rows >= 0, np.array([target for _ids, target in examples])
+    in_order = SimpleNamespace(permutation=np.arange)  # in place of a generator that shuffles
+    loop(partial(one_step, **parts), W, W_out, arrays, epochs, B, lr, in_order)
     return W, W_out
 
 
-def mistake(id: str, symptom: str, cause: str, reread: Section = CHALLENGE) -> None:
-    cbow_from_scratch.mistake(id, symptom, cause, reread)(partial(faulty, id))
+def mistake(id: str, *texts: Any, **parts: Any) -> None:
+    cbow_from_scratch.mistake(*((id, *texts) if texts else usual(id)))(partial(train, **parts))
 
 
-mistake(
+cbow_from_scratch.mistake(
     "windows-cross-sentences",
     "a context reaches into the next sentence",
     "Cut the windows from each sentence alone. Only the batches run across sentences.",
-)
-mistake(
-    "negative-start-wraps",
-    "words near the start of a sentence lose their left context",
-    "A slice that starts below 0 counts from the end of the list.",
-)
-mistake(
-    "right-side-short",
-    "each context has one word too few on the right",
-    "A slice stops before its end index.",
-)
-mistake(
-    "target-in-context",
-    "the target is part of its own context",
-    "The model would see the answer. Leave out the target's position.",
-)
-mistake(
-    "target-removed-by-value",
-    "other occurrences of the target word are missing from its context",
-    "Leave the target out by its position. The same word at another position is context.",
-)
-mistake(
-    "sum-for-mean",
-    "the context vectors are added but not averaged",
-    "Equation (1) divides the sum by C.",
-    section("02", "average-the-context"),
-)
-mistake(
-    "no-shift",
-    "exp overflows on large scores",
-    "Subtract each example's largest score before exp, as in lesson 06.",
-    section("06", "shift-the-scores"),
-)
-mistake(
-    "missing-mean-factor",
-    "the input vectors move C times too far",
-    "Each position gave only 1/C of h, so in equation (7) it gets only 1/C of EH.",
-    section("04", "moving-the-input-vectors"),
-)
-mistake(
-    "repeats-lost",
-    "a repeated context word moves only once",
-    "Equation (7) applies once per position. " + LOST_REPEAT,
-    section("04", "one-word-two-positions"),
-)
-mistake(
-    "hidden-error-from-updated-weights",
-    "EH is computed after W_out has moved",
-    "All gradients of a step come from the weights before the step.",
-    section("04", "one-step-of-sgd"),
-)
-mistake(
-    "gradient-ascent",
-    "the weights move the wrong way",
-    "The gradient, with e = y - t, points uphill. The step goes against it.",
-    section("04", "one-step-of-sgd"),
-)
-mistake(
-    "examples-one-after-another",
-    "the weights change after every example",
-    "All examples of a batch see the same weights. Add up their gradients, then take one step.",
-)
+)(lambda sentences, *rest: train([sum(sentences, [])], *rest))
 mistake(
     "mean-for-summed-gradients",
     "the gradients of a batch are averaged",
     "This course adds them up. In torch, cross_entropy takes the mean unless you ask for the sum.",
+    input_rate=lambda lr, B: lr / B,
+    output_rate=lambda lr, B: lr / B,
 )
-mistake(
-    "last-batch-dropped",
-    "a last batch of fewer than B examples is not used",
-    "Every example is used once in each epoch, so the last batch may be smaller.",
-)
-mistake(
-    "only-one-epoch",
-    "only the first epoch is run",
-    "Look for a return inside the loop, or for a generator of batches that the first epoch used up.",
-)
-mistake("no-decay", "the learning rate stays the same", "The rate of step s is lr * (1 - s / S).")
-mistake(
-    "decay-restarts",
-    "the learning rate goes back to lr in each epoch",
-    "s keeps counting from one epoch to the next, and S is the number of steps in all epochs together.",
-)
-mistake(
-    "decay-once-an-epoch",
-    "the learning rate falls only between epochs",
-    "s counts steps, not epochs. Every batch has its own rate.",
-)
-mistake(
-    "decay-compounds",
-    "the learning rate falls too fast",
-    "Each rate is computed from the first one. Writing the result back into lr shrinks it again and again.",
-)
-mistake(
+mistake("negative-start-wraps", context=lambda ids, i, r: ids[i - r : i] + right(ids, i, r))
+mistake("right-side-short", context=lambda ids, i, r: left(ids, i, r) + right(ids, i, r - 1))
+mistake("target-in-context", context=lambda ids, i, r: ids[max(0, i - r) : i + r + 1])
+mistake("target-removed-by-value", context=lambda ids, i, r: [k for k in both(ids, i, r) if k != ids[i]])
+mistake("sum-for-mean", hidden=real_sum, count=lambda mask: 1)
+mistake("no-shift", predict=lambda U: normalised(np.exp(U)))
+mistake("missing-mean-factor", count=lambda mask: 1)
+mistake("repeats-lost", add_inputs=add_once_in_each_example)
+mistake("hidden-error-from-updated-weights", first="W_out")
+mistake("gradient-ascent", error=lambda Y, T: T - Y)
+mistake("examples-one-after-another", step=partial(one_by_one, step))
+inherit(
+    cbow_from_scratch,
+    train_loop,
+    lambda wrong: partial(train, loop=wrong),
+    "last-batch-dropped only-one-epoch no-decay decay-restarts decay-once-an-epoch decay-compounds "
     "steps-counted-from-one",
-    "every step uses the rate of the next one",
-    "The first step is s = 0, and it has the full rate.",
 )

@@ -6,12 +6,14 @@ import numpy as np
 import sympy
 
 from cbow_course.arrays import Vector
+from cbow_course.checks import forward_in_numpy as forward_checks
 from cbow_course.checks import symbolic
 from cbow_course.checks.common import EXTREME, INTEGERS, context_traits, numbers, spell
+from cbow_course.checks.steps.inheriting import inherit
 from cbow_course.grading.exercise import Case, Exercise, Output, Trait
 from cbow_course.language import _
 from cbow_course.reference import skip_gram as reference
-from cbow_course.reference.forward_in_numpy import loss, softmax
+from cbow_course.reference.forward_in_numpy import loss
 from cbow_course.support.sections import section
 
 SUM_NOT_MEAN = "The loss of a window is the sum of its C terms. Nothing is divided by C."
@@ -47,7 +49,6 @@ skip_gram_loss = Exercise(
     outputs=(Output("E"),),
     tolerance=1e-4,  # room for float32 with scores near 1000
 )
-STABLE = section("06", "the-log-sum-exp-trick")
 
 skip_gram_loss.mistake("mean-for-sum", "the terms are averaged", SUM_NOT_MEAN)(
     lambda u, neighbours: reference.skip_gram_loss(u, neighbours) / len(neighbours)
@@ -69,10 +70,6 @@ skip_gram_loss.mistake(
     "The model must guess all the neighbours, so their probabilities multiply. It is the logs that add.",
 )(lambda u, neighbours: np.logaddexp.reduce(u) - np.logaddexp.reduce(u[neighbours]))
 
-skip_gram_loss.mistake("no-minus", "E has the wrong sign", "Each term is minus the log of a probability.")(
-    lambda u, neighbours: -reference.skip_gram_loss(u, neighbours)
-)
-
 
 for place in (0, -1):
     skip_gram_loss.mistake(
@@ -81,28 +78,12 @@ for place in (0, -1):
         "Add up the terms. Look for a return inside the loop, or for = in place of +=.",
     )(lambda u, neighbours, place=place: loss(u, neighbours[place]))
 
-skip_gram_loss.mistake(
-    "log-of-softmax",
-    "E is infinite for a very unlikely neighbour",
-    "Its probability becomes 0 before the log is taken. Your `loss` is safe from this.",
-    STABLE,
-)(lambda u, neighbours: -np.log(softmax(u)[neighbours]).sum())
-
-skip_gram_loss.mistake(
-    "no-shift",
-    "E is not finite for huge scores",
-    f"{EXTREME.cause} Your `loss` is safe from this.",
-    STABLE,
-)(lambda u, neighbours: len(neighbours) * np.log(np.exp(u).sum()) - u[neighbours].sum())
-
-
-for floor in (1e-8, 1e-9, 1e-10, 1e-12, 1e-15):
-    skip_gram_loss.mistake(
-        "epsilon-in-log",
-        "E is too small for a very unlikely neighbour",
-        "A small constant inside the log puts a ceiling on the loss. Your `loss` needs none.",
-        STABLE,
-    )(lambda u, neighbours, floor=floor: -np.log(softmax(u)[neighbours] + floor).sum())
+inherit(
+    skip_gram_loss,
+    forward_checks.loss,
+    lambda wrong: lambda u, neighbours: sum(wrong(u, target) for target in neighbours),
+    "no-minus log-of-softmax no-shift epsilon-in-log",
+)
 
 
 def slope_cases(rng: np.random.Generator) -> Iterator[Case]:

@@ -19,6 +19,7 @@ from cbow_course.checks.common import (
 )
 from cbow_course.checks.skip_gram.losses import SUM_NOT_MEAN, Y_IN_EVERY_TERM
 from cbow_course.checks.steps.parts import move
+from cbow_course.checks.usual import usual
 from cbow_course.grading.exercise import Case, Exercise, Output, Trait
 from cbow_course.language import _
 from cbow_course.reference import skip_gram as reference
@@ -102,9 +103,7 @@ mistake(
 mistake("mean-for-sum", "both matrices move 1/C as far as they should", SUM_NOT_MEAN)(
     partial(step, error=lambda y, n: y - n / n.sum())
 )
-mistake("ascent", "both matrices move uphill", "Check the sign of e, and step against the gradient.")(
-    partial(step, error=lambda y, n: n - n.sum() * y)
-)
+mistake(*usual("ascent"))(partial(step, error=lambda y, n: n - n.sum() * y))
 mistake(
     "extra-mean-factor",
     "the centre's row moves 1/C as far as it should",
@@ -118,15 +117,13 @@ mistake(
 mistake("every-row-moves", "every row of W moved", "Only the centre's row went into h, so only it moves.")(
     partial(step, rows=lambda n: np.arange(len(n)))
 )
-mistake("EH-from-new-weights", "EH comes from the new W_out", OLD_WEIGHTS)(partial(step, first="W_out"))
+mistake(*usual("EH-from-new-weights"))(partial(step, first="W_out"))
 mistake(
     "h-from-new-weights",
     "W_out moves with the centre's new vector",
     f"{OLD_WEIGHTS} A row of an array is a view: h changes when that row does.",
 )(partial(step, first="W"))
-mistake(
-    "loss-after-step", "E is the loss after the step", "Return the loss of the weights that you were given."
-)(loss_afterwards)
+mistake(*usual("loss-after-step"))(loss_afterwards)
 mistake("mean-loss", "E is divided by C", SUM_NOT_MEAN)(mean_loss)
 
 

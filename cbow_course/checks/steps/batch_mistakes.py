@@ -7,6 +7,7 @@ import numpy as np
 
 from cbow_course.arrays import Matrix
 from cbow_course.checks.steps.parts import add_everywhere, add_once, add_real, padded_width
+from cbow_course.checks.usual import usual
 from cbow_course.grading.exercise import Answer, Exercise
 from cbow_course.support.sections import section
 
@@ -39,12 +40,7 @@ def add_batch_mistakes(exercise: Exercise, step: Answer, ids: dict[str, str]) ->
         "They had no part in h, so they have no gradient. Update only the places where the mask is true.",
         SEVERAL,
     )(partial(step, add_inputs=add_everywhere))
-    mistake(
-        "missing-mean-factor",
-        "the input vectors move C times too far",
-        "h is an average, so each position receives only 1/C of its example's EH.",
-        SEVERAL,
-    )(partial(step, count=lambda mask: 1))
+    mistake(*usual("missing-mean-factor"))(partial(step, count=lambda mask: 1))
     mistake(
         "update-divided-by-padded-width",
         "EH is divided by C_max",
@@ -54,14 +50,5 @@ def add_batch_mistakes(exercise: Exercise, step: Answer, ids: dict[str, str]) ->
     mistake("mean-for-summed-gradients", "the step in W and W_out is B times too small", TOO_SMALL)(
         partial(step, input_rate=lambda lr, B: lr / B, output_rate=lambda lr, B: lr / B)
     )
-    mistake(
-        "hidden-error-from-updated-weights",
-        "EH comes from the new W_out",
-        "All gradients belong to the weights that made the prediction. Compute EH before W_out changes.",
-    )(partial(step, first="W_out"))
-    mistake(
-        "examples-one-after-another",
-        "each example sees the weights that the one before it changed",
-        "That is B steps of SGD. In one step for a batch, all the gradients come from the same old weights.",
-        SUMMED,
-    )(partial(one_by_one, step))
+    mistake(*usual("hidden-error-from-updated-weights"))(partial(step, first="W_out"))
+    mistake(*usual("examples-one-after-another"))(partial(one_by_one, step))

@@ -3,5 +3,3 @@
 from cbow_course.checks.text_to_examples.tokens import tokenize
 from cbow_course.checks.text_to_examples.vocabulary import build_vocabulary
 from cbow_course.checks.text_to_examples.windows import context_windows
-
-__all__ = ["build_vocabulary", "context_windows", "tokenize"]

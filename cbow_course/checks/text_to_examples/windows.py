@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from cbow_course.checks.common import REPEATS
+from cbow_course.checks.usual import usual
 from cbow_course.grading.exercise import Case, Exercise, Output, Trait
 from cbow_course.language import _
 from cbow_course.reference import text_to_examples as reference
@@ -111,16 +112,9 @@ def without_first_copy(ids: list[int], i: int, radius: int) -> list[int]:
     return window
 
 
+wrong_contexts(*usual("right-side-short")[:3], lambda ids, i, r: left(ids, i, r) + right(ids, i, r - 1))
 wrong_contexts(
-    "right-side-short",
-    "the context has one word too few on the right",
-    "A slice or a range stops before its end. To include a position, the end must be one past it.",
-    lambda ids, i, r: left(ids, i, r) + right(ids, i, r - 1),
-)
-wrong_contexts(
-    "negative-start-wraps",
-    "the left context is wrong near the start of the sentence",
-    "There, position - radius is negative, and Python counts a negative position from the end of the list.",
+    *usual("negative-start-wraps")[:3],
     lambda ids, i, r: ids[i - r : i] + right(ids, i, r),
     lambda ids, i, r: [ids[j] for j in range(i - r, i)] + right(ids, i, r),
     lambda ids, i, r: [ids[j] for j in range(max(i - r, -len(ids)), i)] + right(ids, i, r),
@@ -138,16 +132,12 @@ wrong_contexts(
     lambda ids, i, r: left(ids, i, r) + right(ids[:-1], i, r),
 )
 wrong_contexts(
-    "target-in-context",
-    "the target is in its own context",
-    "The model could then copy the answer. The context must skip the target's position.",
+    *usual("target-in-context")[:3],
     lambda ids, i, r: ids[max(0, i - r) : i + r + 1],
     lambda ids, i, r: ids[max(0, i - r) : i + r],
 )
 wrong_contexts(
-    "target-removed-by-value",
-    "the context is wrong when the target's word occurs again nearby",
-    "Leave out the target's position, not its id. The same word at another position stays in the context.",
+    *usual("target-removed-by-value")[:3],
     lambda ids, i, r: [word for word in both(ids, i, r) if word != ids[i]],
     without_first_copy,
 )

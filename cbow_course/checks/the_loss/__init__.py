@@ -6,12 +6,3 @@ from cbow_course.checks.the_loss.derivations import (
     loss_from_vectors,
     negative_log_likelihood,
 )
-
-__all__ = [
-    "negative_log_likelihood",
-    "loss_of_climbed",
-    "loss_from_scores",
-    "loss_from_vectors",
-    "wrong_sign_loss",
-    "wrong_vectors_loss",
-]

@@ -5,6 +5,7 @@ import sympy
 
 from cbow_course.checks import symbolic
 from cbow_course.checks.the_loss.causes import BASE_E, NO_MINUS
+from cbow_course.checks.usual import usual
 from cbow_course.formula import exp, log
 from cbow_course.grading.exercise import Answer, Case, Exercise, Wrong
 from cbow_course.language import _
@@ -121,11 +122,7 @@ loss_from_scores.mistake("target-score-added", "the target's score has a plus si
     lambda *u: u[0] + log(exp(u).sum())
 )
 
-loss_from_scores.mistake(
-    "target-left-out-of-sum",
-    "the sum leaves out the target",
-    "The sum in (3) runs over every word of the vocabulary, and the target is one of them.",
-)(lambda *u: -u[0] + log(exp(u[1:]).sum()))
+loss_from_scores.mistake(*usual("target-left-out-of-sum"))(lambda *u: -u[0] + log(exp(u[1:]).sum()))
 
 loss_from_scores.mistake("log-of-sum-split", "the log has cancelled every exp in the sum", KEEP_THE_LOG)(
     lambda *u: -u[0] + sum(u)

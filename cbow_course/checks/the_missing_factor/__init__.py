@@ -2,5 +2,3 @@
 
 from cbow_course.checks.the_missing_factor.rules import matching_rate, shortcut_update
 from cbow_course.checks.the_missing_factor.statistics import best_rate, mean_and_error, paired_interval
-
-__all__ = ["best_rate", "matching_rate", "mean_and_error", "paired_interval", "shortcut_update"]

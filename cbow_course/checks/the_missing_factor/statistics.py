@@ -1,6 +1,8 @@
 """Choosing a rate, and error bars."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -58,10 +60,10 @@ def wrong_summary(id: str, symptom: str, cause: str, summary: Callable[[Matrix],
 
 
 ALL_SEEDS = "Judge a rate by the mean of all its seeds."
-wrong_summary(
-    "best-single-run", "the best single run decides", f"One run can be lucky. {ALL_SEEDS}", lambda r: r.max(1)
-)
-wrong_summary("best-single-run", "the best single run decides", ALL_SEEDS, lambda r: np.nanmax(r, axis=1))
+for best in partial(np.max, axis=1), partial(np.nanmax, axis=1):
+    wrong_summary(
+        "best-single-run", "the best single run decides", f"One run can be lucky. {ALL_SEEDS}", best
+    )
 wrong_summary(
     "wrong-axis",
     "the means are taken down the columns",
@@ -154,7 +156,7 @@ def around(mean: float, half_width: float) -> tuple[float, float]:
     return mean - half_width, mean + half_width
 
 
-def wrong_error(id: str, symptom: str, cause: str, error: Callable[[Vector], float]) -> None:
+def wrong_error(id: str, symptom: str, cause: str, error: Callable[[Vector], Any]) -> None:
     """Register a wrong standard error, for both exercises that need one."""
     mean_and_error.mistake(id, symptom, cause)(lambda x: (x.mean(), error(x)))
     paired_interval.mistake(id, symptom, cause, mean_and_error.reread)(
@@ -168,18 +170,13 @@ wrong_error(
     "The formula divides them by n − 1. NumPy's std divides by n, unless you tell it otherwise.",
     lambda x: x.std() / len(x) ** 0.5,
 )
-wrong_error(
-    "deviation-for-error",
-    "the standard deviation stands in for the standard error",
-    "σ is the spread of single runs. The mean of n runs varies less.",
-    lambda x: x.std(ddof=1),
-)
-wrong_error(
-    "deviation-for-error",
-    "the standard deviation stands in for the standard error",
-    "The mean of n runs varies less than single runs do. And mind the n − 1 in the formula for σ.",
-    lambda x: x.std(),
-)
+for ddof in 1, 0:
+    wrong_error(
+        "deviation-for-error",
+        "the standard deviation stands in for the standard error",
+        "σ is the spread of single runs. The mean of n runs varies less.",
+        partial(np.std, ddof=ddof),
+    )
 wrong_error(
     "root-of-n-missing",
     "σ is divided by n",

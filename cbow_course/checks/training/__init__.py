@@ -11,15 +11,3 @@ from cbow_course.checks.training.loop import train_loop
 from cbow_course.checks.training.shuffling import shuffled_batches
 from cbow_course.checks.training.step_mistakes import batch_step
 from cbow_course.checks.training.subsampling import keep_probability
-
-__all__ = [
-    "batch_hidden",
-    "batch_hidden_error",
-    "batch_output_gradient",
-    "batch_step",
-    "initial_weights",
-    "keep_probability",
-    "shared_word_gradient",
-    "shuffled_batches",
-    "train_loop",
-]

@@ -8,6 +8,7 @@ from cbow_course.arrays import Ids, Mask, Matrix
 from cbow_course.checks.common import CONCATENATED, numbers, words
 from cbow_course.checks.steps.parts import real_count
 from cbow_course.checks.training.padded import padded_batches
+from cbow_course.checks.usual import usual
 from cbow_course.grading.exercise import Case, Exercise, Output
 from cbow_course.language import _
 from cbow_course.reference import training as reference
@@ -83,11 +84,9 @@ batch_hidden.mistake(
     "Padding can stand before or between real words. The mask says where they are, not only how many.",
 )(lambda W, contexts, mask: reference.batch_hidden(W, contexts, np.sort(mask, axis=1)[:, ::-1]))
 
-batch_hidden.mistake(
-    "id-zero-taken-for-padding",
-    "the id 0 is taken as the sign of padding",
-    "Id 0 is a real word, and padding can hold any id. Only the mask tells them apart.",
-)(lambda W, contexts, mask: real_sum(W, contexts, contexts != 0) / real_count(contexts != 0))
+batch_hidden.mistake(*usual("id-zero-taken-for-padding"))(
+    lambda W, contexts, mask: real_sum(W, contexts, contexts != 0) / real_count(contexts != 0)
+)
 
 batch_hidden.mistake(
     "padding-sent-to-word-zero",
@@ -96,13 +95,11 @@ batch_hidden.mistake(
 )(lambda W, contexts, mask: W[contexts * mask].sum(axis=1) / real_count(mask))
 
 
-@batch_hidden.mistake(
+batch_hidden.mistake(
     "repeats-counted-once",
     "a word that fills two places of a context counts only once",
     "Equation (1) adds one vector for each position, also when the word is the same.",
-)
-def repeats_counted_once(W: Matrix, contexts: Ids, mask: Mask) -> Matrix:
-    return np.array([W[np.unique(row[real])].mean(axis=0) for row, real in zip(contexts, mask)])
+)(lambda W, contexts, mask: np.array([W[np.unique(r[m])].mean(axis=0) for r, m in zip(contexts, mask)]))
 
 
 batch_hidden.mistake(*CONCATENATED)(lambda W, contexts, mask: W[contexts].reshape(len(mask), -1))

@@ -8,6 +8,7 @@ import numpy as np
 
 from cbow_course.arrays import Ids, Mask, Matrix
 from cbow_course.checks.common import weights
+from cbow_course.checks.usual import usual
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Wrong
 from cbow_course.language import _
 from cbow_course.reference import training as reference
@@ -134,15 +135,11 @@ mistake(
     "The loop over the epochs is missing, or it holds the `return`, or the batches are made before it. "
     "A generator is used up after one pass, so each epoch needs a new one.",
 )(Loop(epochs_run=1))
-mistake(
-    "last-batch-dropped",
-    "the last, smaller batch of each epoch is missing",
-    "M // B rounds down. The rows that are left over make one more batch.",
-)(Loop(full_batches_only=True))
+mistake(*usual("last-batch-dropped"))(Loop(full_batches_only=True))
 mistake(
     "no-decay",
     "the learning rate never falls",
-    "Each step needs its own rate. Check that s grows, and that step receives the new rate.",
+    "Each step needs its own rate. Check that s grows, and that the step uses the new rate.",
 )(Loop(rates=lambda K, epochs: np.ones(K * epochs)))
 for restarting in (
     lambda K, epochs: np.tile(falling(K), epochs),

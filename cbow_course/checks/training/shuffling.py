@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from cbow_course.arrays import Ids
+from cbow_course.checks.usual import usual
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Wrong
 from cbow_course.language import _
 from cbow_course.reference import training as reference
@@ -82,11 +83,9 @@ def cut(order: Ids, starts: Iterable[int], B: int) -> list[Ids]:
     return [order[start : start + B] for start in starts]
 
 
-shuffled_batches.mistake(
-    "last-batch-dropped",
-    "the last, smaller batch is missing",
-    "M // B rounds down. The rows that are left over make one more batch.",
-)(lambda M, B, rng: cut(rng.permutation(M), range(0, M // B * B, B), B))
+shuffled_batches.mistake(*usual("last-batch-dropped"))(
+    lambda M, B, rng: cut(rng.permutation(M), range(0, M // B * B, B), B)
+)
 
 shuffled_batches.mistake(
     "stops-one-batch-early",

@@ -17,12 +17,13 @@ from cbow_course.checks.steps.batch_mistakes import (
     add_batch_mistakes,
 )
 from cbow_course.checks.steps.in_place import add_step_on_copies
+from cbow_course.checks.steps.inheriting import inherit
 from cbow_course.checks.steps.parts import add_everywhere, add_real, move, padded_width
 from cbow_course.checks.training.hidden import batch_hidden
 from cbow_course.checks.training.step import batch_step
+from cbow_course.checks.usual import usual
 from cbow_course.grading.exercise import Answer
 from cbow_course.reference.forward_in_numpy import softmax
-from cbow_course.support.sections import section
 
 
 def losses(Y: Matrix, targets: Ids) -> Array:
@@ -60,24 +61,23 @@ def loss_afterwards(W: Matrix, W_out: Matrix, contexts: Ids, mask: Mask, targets
 
 
 mistake = batch_step.mistake
-fault_of_h = {known.id: known for known in batch_hidden.mistakes if known.id != CONCATENATED[0]}
-for known in fault_of_h.values():
-    mistake(known.id, known.symptom, known.cause, known.reread)(partial(step, hidden=known.wrong))
 
 
-def in_both_equations(id: str, **parts: Any) -> None:
-    """A learner who misreads the mask in equation (1) often misreads it in equation (7) in the same way."""
-    known = fault_of_h[id]
-    mistake(id, known.symptom, known.cause, known.reread)(partial(step, hidden=known.wrong, **parts))
+def from_hidden(only: str = "", skip: str = "", **parts: Any) -> None:
+    inherit(batch_step, batch_hidden, lambda wrong: partial(step, hidden=wrong, **parts), only, skip)
 
 
-in_both_equations("padding-counted-in-mean", count=padded_width, add_inputs=add_everywhere)
-in_both_equations("divided-by-padded-width", count=padded_width)
-in_both_equations("sum-for-mean", count=lambda mask: 1)
-zero = fault_of_h["id-zero-taken-for-padding"]
-by_id = mistake(zero.id, zero.symptom, zero.cause, zero.reread)
-by_id(lambda W, W_out, contexts, mask, *rest: step(W, W_out, contexts, contexts != 0, *rest))
-by_id(lambda W, W_out, contexts, mask, *rest: step(W, W_out, contexts, mask & (contexts != 0), *rest))
+def masked_by(real: Callable[[Ids, Mask], Mask]) -> Answer:
+    return lambda W, W_out, contexts, mask, *rest: step(W, W_out, contexts, real(contexts, mask), *rest)
+
+
+from_hidden(skip=CONCATENATED[0])
+# A learner who misreads the mask in equation (1) often misreads it in equation (7) in the same way.
+from_hidden("padding-counted-in-mean", count=padded_width, add_inputs=add_everywhere)
+from_hidden("divided-by-padded-width", count=padded_width)
+from_hidden("sum-for-mean", count=lambda mask: 1)
+mistake(*usual("id-zero-taken-for-padding"))(masked_by(lambda ids, mask: ids != 0))
+mistake(*usual("id-zero-taken-for-padding"))(masked_by(lambda ids, mask: mask & (ids != 0)))
 
 add_batch_mistakes(batch_step, step, {})
 add_step_on_copies(batch_step)
@@ -129,11 +129,7 @@ mistake(
     "The error is the prediction minus the one-hot target.",
     SUMMED,
 )(partial(step, error=lambda Y, T: Y))
-mistake(
-    "summed-loss-returned",
-    "the returned loss is the sum",
-    "Return the mean over the examples, so that batches of any size can be compared.",
-)(partial(step, loss=lambda Y, targets: losses(Y, targets).sum()))
+mistake(*usual("summed-loss-returned"))(partial(step, loss=lambda Y, targets: losses(Y, targets).sum()))
 mistake(
     "losses-not-averaged",
     "it returns one loss for each example",
@@ -155,50 +151,22 @@ mistake(
     "the probabilities are averaged before the log",
     "Each example has its own loss. Take the logs first, and then their mean.",
 )(partial(step, loss=lambda Y, targets: -np.log(Y[np.arange(len(Y)), targets].mean())))
-mistake(
-    "loss-after-step",
-    "the loss is measured after the step",
-    "Return the loss of the forward pass that gave the gradients.",
-)(loss_afterwards)
+mistake(*usual("loss-after-step"))(loss_afterwards)
 mistake(*BINARY)(partial(step, loss=lambda Y, targets: np.mean(list(map(binary_cross_entropy, Y, targets)))))
 mistake(*BINARY)(
     partial(step, loss=lambda Y, targets: np.mean(list(map(binary_cross_entropy, Y, targets))) / Y.shape[1])
 )
 
-SOFTMAX = section("06", "many-examples-at-once")
-mistake(
-    "no-shift",
-    "exp overflows on large scores",
-    "Subtract each row's maximum before exp, as in lesson 06.",
-    section("06", "shift-the-scores"),
-)(partial(step, predict=lambda U: normalised(np.exp(U))))
-mistake(
-    "shift-not-maximum",
-    "exp overflows when the scores of one example are far apart",
-    "Only a row's maximum is a safe shift. After its minimum or its mean is subtracted, large scores remain.",
-    section("06", "shift-the-scores"),
-)(partial(step, predict=lambda U: normalised(np.exp(U - U.min(axis=1, keepdims=True)))))
+mistake(*usual("no-shift"))(partial(step, predict=lambda U: normalised(np.exp(U))))
+mistake(*usual("shift-not-maximum"))(
+    partial(step, predict=lambda U: normalised(np.exp(U - U.min(axis=1, keepdims=True))))
+)
 mistake(
     "zero-times-log-zero",
     "the loss is NaN when some other word has probability 0",
     "log 0 is -inf, and 0 times -inf is NaN. Pick each target's probability, and take the log of that alone.",
     SUMMED,
 )(partial(step, loss=lambda Y, targets: -(np.eye(Y.shape[1])[targets] * np.log(Y)).sum() / len(Y)))
-mistake(
-    "one-maximum-for-batch",
-    "one maximum is subtracted from the whole batch",
-    "A row far below that maximum becomes all zeros, and then 0 / 0. Each row needs its own maximum.",
-    SOFTMAX,
-)(partial(step, predict=lambda U: normalised(np.exp(U - U.max()))))
-mistake(
-    "softmax-over-wrong-axis",
-    "the softmax runs down the examples, not along the words",
-    "Each row of Y is one example's probabilities, so each row must add up to 1.",
-    SOFTMAX,
-)(partial(step, predict=lambda U: softmax(U.T).T))
-mistake(
-    "one-sum-for-batch",
-    "the probabilities of the whole batch add up to 1",
-    "Each row of Y is one example's probabilities, so each row must add up to 1.",
-    SOFTMAX,
-)(partial(step, predict=lambda U: normalised(np.exp(U - U.max()), None)))
+mistake(*usual("one-maximum-for-batch"))(partial(step, predict=lambda U: normalised(np.exp(U - U.max()))))
+mistake(*usual("softmax-over-wrong-axis"))(partial(step, predict=lambda U: softmax(U.T).T))
+mistake(*usual("one-sum-for-batch"))(partial(step, predict=lambda U: normalised(np.exp(U - U.max()), None)))

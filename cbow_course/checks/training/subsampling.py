@@ -125,14 +125,11 @@ keep_probability.mistake(
 )(lambda counts, t: np.minimum(1, np.sqrt(t * counts.max() / counts)))
 
 
-@keep_probability.mistake(
+keep_probability.mistake(
     "keep-probabilities-normalised",
     "the results are scaled to add up to 1",
     "Each token is kept or dropped on its own. These are V separate probabilities, with no fixed total.",
-)
-def keep_probabilities_normalised(counts: Ids, t: float) -> Vector:
-    keep = reference.keep_probability(counts, t)
-    return keep / keep.sum()
+)(lambda counts, t: (keep := reference.keep_probability(counts, t)) / keep.sum())
 
 
 keep_probability.mistake(

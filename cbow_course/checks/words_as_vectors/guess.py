@@ -3,6 +3,7 @@
 import numpy as np
 
 from cbow_course.checks.by_hand import CAT, CLIMBED, ROUNDING, W, W_out, only_case
+from cbow_course.checks.usual import usual
 from cbow_course.grading.exercise import Exercise, Output
 from cbow_course.language import N_
 from cbow_course.reference import words_as_vectors as reference
@@ -11,7 +12,8 @@ from cbow_course.support.sections import section
 DOT_PRODUCT = section("01", "the-dot-product")
 h = W[CAT]
 u = h @ W_out
-OTHERS = np.delete(np.exp(u), CLIMBED).sum()
+POSITIVE, TOTAL = np.exp(u[CLIMBED]), np.exp(u).sum()
+OTHERS = TOTAL - POSITIVE
 
 climbed_score = Exercise(
     reference.climbed_score,
@@ -56,12 +58,7 @@ climbed_score.mistake(
     DOT_PRODUCT,
 )(lambda: (h * [1, -1, 1]) @ W_out[:, CLIMBED])
 
-climbed_score.mistake(
-    "added-for-multiplied",
-    "the six numbers are only added",
-    "A dot product first multiplies the numbers in pairs. Then it adds the products.",
-    DOT_PRODUCT,
-)(lambda: (h + W_out[:, CLIMBED]).sum())
+climbed_score.mistake(*usual("added-for-multiplied"))(lambda: (h + W_out[:, CLIMBED]).sum())
 
 
 def three_steps(positive: float, others: float = OTHERS) -> tuple[float, float, float]:
@@ -70,7 +67,7 @@ def three_steps(positive: float, others: float = OTHERS) -> tuple[float, float, 
 
 climbed_probability = Exercise(
     reference.climbed_probability,
-    only_case(three_steps(np.exp(u[CLIMBED])), N_("context [cat]")),
+    only_case(three_steps(POSITIVE), N_("context [cat]")),
     hints=[
         "Start with `exp` of the score from step 2. The score is negative, so expect a number below 1.",
         "The total is over all eight words: the 6.872 of the other seven, and your first number.",
@@ -85,7 +82,7 @@ climbed_probability.mistake(
     "own-term-missing",
     'the total leaves out "climbed"',
     "6.872 is the sum for the other seven words. The shares add up to 1 only if the total has all eight.",
-)(lambda: (np.exp(u[CLIMBED]), OTHERS, np.exp(u[CLIMBED]) / OTHERS))
+)(lambda: (POSITIVE, OTHERS, POSITIVE / OTHERS))
 
 climbed_probability.mistake(
     "exp-missing",
@@ -100,34 +97,25 @@ climbed_probability.mistake(
 )(lambda: three_steps(np.exp(-u[CLIMBED])))
 
 
-@climbed_probability.mistake(
+climbed_probability.mistake(
     "fraction-upside-down",
     "the probability is above 1",
     "A share is the part divided by the total. You divided the total by the part.",
-)
-def fraction_upside_down() -> tuple[float, float, float]:
-    positive, total, y = three_steps(np.exp(u[CLIMBED]))
-    return positive, total, 1 / y
+)(lambda: (POSITIVE, TOTAL, TOTAL / POSITIVE))
 
 
-@climbed_probability.mistake(
+climbed_probability.mistake(
     "percent-for-probability",
     "the probability is given in percent",
     "A probability is a number between 0 and 1: write 25% as 0.25.",
-)
-def percent_for_probability() -> tuple[float, float, float]:
-    positive, total, y = three_steps(np.exp(u[CLIMBED]))
-    return positive, total, 100 * y
+)(lambda: (POSITIVE, TOTAL, 100 * POSITIVE / TOTAL))
 
 
-@climbed_probability.mistake(
+climbed_probability.mistake(
     "score-for-exp",
     "the last step divides the score itself by the total",
     "The total adds up the numbers after exp. So the number above the line must be after exp too.",
-)
-def score_for_exp() -> tuple[float, float, float]:
-    positive, total, _ = three_steps(np.exp(u[CLIMBED]))
-    return positive, total, u[CLIMBED] / total
+)(lambda: (POSITIVE, TOTAL, u[CLIMBED] / TOTAL))
 
 
 one_matrix_scores = Exercise(

@@ -3,10 +3,9 @@
 import numpy as np
 import sympy
 
-from cbow_course.arrays import Array
 from cbow_course.checks.by_hand import CAT, CLIMBED, ROUNDING, TOO_FEW_DECIMALS, W, W_out, only_case
-from cbow_course.checks.symbolic import formula_cases
-from cbow_course.grading.exercise import Answer, Case, Exercise
+from cbow_course.checks.symbolic import formula_cases, of_arrays
+from cbow_course.grading.exercise import Case, Exercise
 from cbow_course.language import N_
 from cbow_course.reference import words_as_vectors as reference
 from cbow_course.support.sections import section
@@ -18,14 +17,6 @@ def lookup_cases(rng: np.random.Generator) -> list[Case]:
     x = sympy.Matrix(sympy.symbols("x:3"))
     matrix = sympy.Matrix(3, 2, sympy.symbols("w:3:2"))
     return formula_cases(rng, [*x, *matrix], list(matrix.T * x), sizes={"V": 3})
-
-
-def unpack(arguments: tuple[float, ...]) -> tuple[Array, Array]:
-    return np.array(arguments[:3]), np.reshape(arguments[3:], (3, 2))
-
-
-def of_arrays(wrong: Answer) -> Answer:
-    return lambda *arguments: wrong(*unpack(arguments))
 
 
 lookup_formula = Exercise(
@@ -44,37 +35,37 @@ lookup_formula.mistake(
     "missing-transpose",
     "each entry uses a row of W",
     "A row of the transpose is a column of W. So each entry of h has three terms, one for each word.",
-)(of_arrays(lambda x, matrix: matrix[:2] @ x[:2]))
+)(of_arrays(lambda x, w: w.reshape(3, 2)[:2] @ x[:2]))
 
 lookup_formula.mistake(
     "reshape-for-transpose",
     "the six weights are used in reading order, three at a time",
     "To transpose is to turn columns into rows. The weights of h_0 all come from column 0 of W.",
-)(of_arrays(lambda x, matrix: matrix.reshape(2, 3) @ x))
+)(of_arrays(lambda x, w: w.reshape(2, 3) @ x))
 
 lookup_formula.mistake(
     "last-term-missing",
     "word 2 is left out",
     "x has three entries, so each dot product has three terms.",
-)(of_arrays(lambda x, matrix: x[:2] @ matrix[:2]))
+)(of_arrays(lambda x, w: x[:2] @ w.reshape(3, 2)[:2]))
 
 lookup_formula.mistake(
     "input-ignored",
     "the columns of W are added up, and x is not used",
     "Each weight is multiplied by the entry of x for its word. That is how x chooses a row.",
-)(lambda *arguments: unpack(arguments)[1].sum(axis=0))
+)(of_arrays(lambda x, w: w.reshape(3, 2).sum(axis=0)))
 
 lookup_formula.mistake(
     "one-row-only",
     "the result is always row 1 of W",
     "That is right only for x = [0, 1, 0]. The formula must use x, and work for any three numbers.",
-)(lambda *arguments: unpack(arguments)[1][1])
+)(of_arrays(lambda x, w: w.reshape(3, 2)[1]))
 
 lookup_formula.mistake(
     "results-swapped",
     "h_0 and h_1 have changed places",
     "The second digit of a weight's name is its column. Column 0 gives h_0, which comes first.",
-)(of_arrays(lambda x, matrix: (x @ matrix)[::-1]))
+)(of_arrays(lambda x, w: (x @ w.reshape(3, 2))[::-1]))
 
 
 cat_hidden = Exercise(

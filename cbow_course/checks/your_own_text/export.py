@@ -32,14 +32,10 @@ def _quoted(line: str) -> str:
 def _check_header(line: str, V: int, N: int) -> None:
     if line.split() == [str(V), str(N)]:
         return
+    symptom = _("the first line is {line}, not '{V} {N}'").format(line=_quoted(line), V=V, N=N)
     if line.split() == [str(N), str(V)]:
         cause = _("The number of words comes first, then the length of a vector.")
-        raise Wrong(
-            "header-swapped",
-            _("the first line is {line}, not '{V} {N}'").format(line=_quoted(line), V=V, N=N),
-            cause,
-        )
-    symptom = _("the first line is {line}, not '{V} {N}'").format(line=_quoted(line), V=V, N=N)
+        raise Wrong("header-swapped", symptom, cause)
     if line.startswith(WORDS[0]):
         raise Wrong("header-missing", symptom, _("A reader needs V and N before the first word."))
     if line.startswith(f"{V} {N}") and WORDS[0] in line:

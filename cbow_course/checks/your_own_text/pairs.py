@@ -11,8 +11,6 @@ from cbow_course.grading.exercise import Case, Exercise, Output, Trait
 from cbow_course.reference import your_own_text as reference
 from cbow_course.support.sections import section
 
-Pair = tuple[str, str]
-
 SHORT = Trait(
     "fails-on-short-sentences",
     "a sentence has fewer than two tokens",
