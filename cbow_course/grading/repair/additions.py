@@ -11,6 +11,7 @@ from cbow_course.grading.repair.pieces import (
     function_name,
     is_size,
     name,
+    source,
     text,
 )
 from cbow_course.grading.wording import fill
@@ -147,7 +148,7 @@ def _factors(node: ast.expr, scope: Scope) -> Iterator[Change]:
     # With one case, a variable may hold a half by chance.
     factors.insert(len(factors) if scope.arguments else 0, ast.Constant(2))
     for other in factors:
-        rank = 1 if ast.unparse(other) in scope.unused else 2
+        rank = 1 if source(other) in scope.unused else 2
         yield (
             ast.BinOp(node, ast.Mult(), other),
             "missing-factor",
@@ -164,7 +165,7 @@ def _factors(node: ast.expr, scope: Scope) -> Iterator[Change]:
                 _("{what} has a factor {other} too many").format(what=what, other=text(other)),
                 2,
             )
-        elif ast.unparse(other) in scope.multipliers or not scope.divides:  # it may only undo another fault
+        elif source(other) in scope.multipliers or not scope.divides:  # it may only undo another fault
             fault = _("the part that {what} plays is {other} times too large")
             yield quotient, "missing-factor", fault.format(what=what, other=text(other)), rank
         else:
@@ -185,7 +186,7 @@ def _terms(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Change]:
                 ast.BinOp(node, op(), other),
                 "missing-term",
                 fault,
-                2 - (ast.unparse(other) in scope.unused),
+                2 - (source(other) in scope.unused),
             )
         if other is not one and isinstance(parent, ast.Return):
             fault = _("{what} is not subtracted from anything").format(what=what)

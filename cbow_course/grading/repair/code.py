@@ -9,7 +9,7 @@ import linecache
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -69,12 +69,14 @@ class Edit:
 
 
 def _size(code: Any) -> int:
-    parts = code if isinstance(code, list) else [code]
-    nodes = [node for part in parts for node in ast.walk(part)]
-    # `a += b` reads a too.
-    return sum(
-        1 + _size(n.target) if isinstance(n, ast.AugAssign) else isinstance(n, ast.expr) for n in nodes
-    )
+    return sum(map(_expressions, code if isinstance(code, list) else [code]))
+
+
+@lru_cache(4096)
+def _expressions(node: ast.AST) -> int:
+    """How many it holds. `a += b` reads a too."""
+    own = 1 + _expressions(node.target) if isinstance(node, ast.AugAssign) else isinstance(node, ast.expr)
+    return own + sum(map(_expressions, ast.iter_child_nodes(node)))
 
 
 class Place(NamedTuple):

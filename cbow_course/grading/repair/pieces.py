@@ -55,8 +55,12 @@ class Scope:
 
 
 @lru_cache(4096)
+def source(node: ast.AST) -> str:
+    return ast.unparse(node)
+
+
 def text(node: ast.AST) -> str:
-    code = ast.unparse(node).partition("\n")[0]
+    code = source(node).partition("\n")[0]
     return f"`{code if len(code) <= 50 else code[:49] + '…'}`"
 
 
@@ -66,6 +70,7 @@ def changed(node: Any, **fields: Any) -> Any:
     return new
 
 
+@lru_cache(4096)
 def name(id: str) -> ast.Name:
     return ast.Name(id, ast.Load())
 

@@ -1,7 +1,10 @@
 """Search for the few edits that make an answer pass. The bound is a count, so all machines agree."""
 
+import gc
 import heapq
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, count, takewhile
 
@@ -32,7 +35,18 @@ DEPTH = 3  # edits in one repair
 CHEAPEST = 2  # the least `Edit.cost`
 
 
+@contextmanager
+def _old_objects_left_alone() -> Iterator[None]:
+    """The edits are so many that Python would look through all of torch for garbage, again and again."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+
+
 @harmless()
+@_old_objects_left_alone()
 def find_repair(runner: Runner) -> Repair | None:
     """A whole repair if there is one. Otherwise the best that provably mends one of several faults."""
     if not runner.shown.case.args:
@@ -81,10 +95,10 @@ def _best_first(runner: Runner, by_rank: list[list[Edit]]) -> Repair | None:
         allowed = min(BUDGET, runner.spent + BUDGET * share)
         for edit in takewhile(lambda _: runner.spent < allowed, by_rank[rank]):  # noqa: B023
             edits = (*done, edit)
-            if any(map(edit.clashes, done)) or frozenset(edits) in tried:
-                continue
             # After a way to pass is found, only a likelier one is worth a run, or a rival for a single edit.
-            if sum(each.cost for each in edits) + 0.1 * bool(done) > bound:
+            if wholes and sum(each.cost for each in edits) + 0.1 * bool(done) > bound:
+                continue
+            if any(map(edit.clashes, done)) or frozenset(edits) in tried:
                 continue
             tried.add(frozenset(edits))
             if not (copy := runner.copy(edits)):

@@ -30,7 +30,8 @@ def ranked_edits(runner: Runner) -> list[list[Edit]]:
     bypassed = _only_readings(runner.code.tree.body[-1])
     for edit in _edits_in_order(runner):
         is_cleared = edit.at in cleared and not isinstance(edit.new, list) and edit.id != "missing-copy"
-        edit = replace(edit, in_right_code=is_cleared or _changes_a_right_value(edit, right))
+        if is_cleared or _changes_a_right_value(edit, right):
+            edit = replace(edit, in_right_code=True)
         edit = _with_earlier_steps(edit, bypassed, cleared)
         if edit.id == "wrong-sign" and mark(getattr(edit.new, "value", None)) in negative:
             ranks[0].insert(0, replace(edit, rank=0))  # a lost minus, before the signs that make up for it
@@ -55,6 +56,8 @@ def _changes_a_right_value(edit: Edit, right: set[ast.AST]) -> bool:
     # With the wrong variable, an expression often gives a value that belongs somewhere else.
     if edit.id in ("wrong-variable", "variables-swapped") or not isinstance(edit.new, ast.expr):
         return False
+    if edit.at not in right and edit.slot[0] not in right:  # most edits, and `wraps` takes time
+        return False
     return (edit.slot[0] if edit.wraps else edit.at) in right
 
 
@@ -78,7 +81,7 @@ def _with_earlier_steps(edit: Edit, bypassed: Mapping[ast.AST, list[ast.AST]], c
     if edit.id not in ("wrong-variable", "wrong-operator") or edit.twins:
         return edit
     steps = bypassed.get(edit.at.right if _inverts(edit) else edit.at, ())  # type: ignore[attr-defined]
-    return replace(edit, earlier=tuple(each for each in steps if each not in cleared))
+    return replace(edit, earlier=tuple(each for each in steps if each not in cleared)) if steps else edit
 
 
 def _inverts(edit: Edit) -> bool:
