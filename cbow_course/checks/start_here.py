@@ -27,7 +27,7 @@ one_hot = Exercise(
 one_hot.mistake(
     "counts-from-one",
     "the 1 is one place too early",
-    "Python counts positions from 0, and so do word ids. There is nothing to subtract.",
+    "Python counts positions from 0, and so do word ids.",
 )(lambda index, V: reference.one_hot(index - 1, V))
 
 one_hot.mistake(

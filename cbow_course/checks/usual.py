@@ -23,7 +23,7 @@ WORDING: dict[str, tuple[str, str, Section | None]] = {
     ),
     "divided-by-distinct-words": (
         "the sum is divided by the number of different words",
-        "C counts positions. In [cat, tree, cat], C is 3.",
+        "C counts positions. A word that occurs twice counts twice in C.",
         AVERAGE,
     ),
     "exp-missing": (
@@ -125,7 +125,7 @@ WORDING: dict[str, tuple[str, str, Section | None]] = {
     ),
     "last-batch-dropped": (
         "the last, smaller batch is missing",
-        "Rounding down loses it. The rows that are left over make one more batch.",
+        "An epoch uses every example. The rows that are left over make one more batch.",
         None,
     ),
     "signs-dropped": (

@@ -29,15 +29,16 @@ from cbow_course.grading.repair.following import (
 )
 from cbow_course.grading.repair.nudging import unmoved
 from cbow_course.grading.repair.pieces import text
-from cbow_course.grading.repair.proof import Repair, share_mended
+from cbow_course.grading.repair.proof import Repair, right_parts, share_mended
 from cbow_course.grading.repair.quantities import quantities_of
 from cbow_course.grading.repair.runner import Runner
-from cbow_course.grading.repair.search import find_repair
+from cbow_course.grading.repair.search import find_repair, find_slip
 from cbow_course.grading.trial import Trial, try_case
 from cbow_course.grading.wording import fill, listed, sentences
 from cbow_course.language import N_, _
 
 STRICT = False  # the course's own tests want to see a failure of the search
+IN_PART = N_("judging by some of the results, {symptom}")
 ELSEWHERE = N_("there is more: the input below fails for another reason")
 
 
@@ -46,7 +47,8 @@ def seen(exercise: Exercise, trials: Sequence[Trial]) -> tuple[list[Finding], bo
     trial = shown(trials)
     error, findings = trial.outcome.error, []
     if mistake := known_mistake(exercise, trials):
-        findings = [_as_finding(mistake)]
+        is_hidden = error and not try_case(exercise, mistake.wrong, trial.case, trial.expected).outcome.error
+        findings = [_as_finding(mistake, _(IN_PART) if is_hidden else "{symptom}")]
         if not (trial.right or _shows(exercise, mistake, trials)):
             findings += [Finding(None, _(ELSEWHERE)), *observations(exercise, trials)]
     elif isinstance(error, Wrong):
@@ -68,11 +70,13 @@ def causes(
 ) -> list[Finding]:
     """`others` are the course's exercises, which are never edited."""
     findings, is_named = seen(exercise, trials)
-    if is_named and not may_be_chance(exercise, trials):
-        return findings
     try:
-        if is_named:
+        if is_named and may_be_chance(exercise, trials):
             return _exact_slip(exercise, answer, trials, others) or findings
+        if is_named:
+            runner = _runner(exercise, answer, trials, others)
+            slip = runner and not findings[1:] and find_slip(runner)
+            return [*findings, *(_in_words(runner, [slip], alone=True) if runner and slip else [])]
         return _searched(exercise, answer, trials, others, findings)
     except Exception:  # edited code can make any value at all, and that must not cost the learner's verdict
         if STRICT:
@@ -125,6 +129,8 @@ def _searched(
     if runner and repair and not known:
         ignored = [each for each in read if each.id == "ignored-argument"]
         edits, left = _in_words(runner, repair.edits), _what_is_left(exercise, repair)
+        mended = right_parts(exercise, repair.trials[runner.first]) - right_parts(exercise, runner.shown)
+        edits = [replace(each, part=min(mended - {-1}, default=None)) for each in edits]
         # What is left may be the very fault with which the card opens.
         is_told = findings[0].id not in VAGUE and _is_still_there(exercise, findings[0], repair)
         better = [*edits, *([] if is_told else left), *ignored]
@@ -142,8 +148,7 @@ def _without_guesses(findings: list[Finding]) -> list[Finding]:
 
 def _followed(runner: Runner, answer: Answer, is_first: bool) -> list[Finding]:
     """With no repair and no known mistake, what its values show beside the reference's."""
-    right = right_so_far(runner)
-    found = unused_values(runner, right)
+    found = unused_values(runner, right_so_far(runner))
     if is_first and not found:
         found = (
             left_untouched(runner.exercise, runner.trials)
@@ -151,7 +156,7 @@ def _followed(runner: Runner, answer: Answer, is_first: bool) -> list[Finding]:
             or unlike_formula(runner.exercise, answer)
             or typed_numbers(runner)
             or skipped_call(runner)
-            or right_values(right)
+            or right_values(runner)
         )
     return [found] if found else []
 
@@ -166,21 +171,21 @@ def _known_and_more(exercise: Exercise, trials: Sequence[Trial], read: list[Find
         return [_as_finding(rounded), Finding(None, _("there is more: the numbers are rounded too much"))]
     if not parts and (disguised := known_in_disguise(exercise, trials)):
         mistake, factor = disguised
-        more = _("there is more: rows and columns are swapped")
+        more = _("there is more: the result also has its rows and columns swapped")
         if factor is not None:
             more = _("there is more: the result also has an extra factor of {factor:.4g}").format(
                 factor=factor
             )
         return [_as_finding(mistake), Finding(None, more)]
     # A symptom holds for its mistake alone, and the two together may look quite different.
-    frames = _("it has two faults. With only the first, {symptom}"), _("with only the second, {symptom}")
+    frames = _("it has two faults. The first, on its own: {symptom}"), _("the second, on its own: {symptom}")
     ordered = sorted(parts, key=lambda each: not _shows(exercise, each, trials))
     return [replace(each, id=parts[0].id) for each in map(_as_finding, ordered, frames)]
 
 
 def _in_part(exercise: Exercise, mistake: Mistake, trials: Sequence[Trial]) -> list[Finding]:
     more = _("that may not be all") if _shows(exercise, mistake, trials) else _(ELSEWHERE)
-    return [_as_finding(mistake, _("judging by some of the results, {symptom}")), Finding(None, more)]
+    return [_as_finding(mistake, _(IN_PART)), Finding(None, more)]
 
 
 def _shows(exercise: Exercise, mistake: Mistake, trials: Sequence[Trial]) -> bool:
@@ -197,6 +202,8 @@ def _from_whole_repair(
         sure = [*repair.sure, *(edit for edit in repair.edits if edit.id == "wrong-step" and repair.is_plain)]
         if known := _known_and_more(exercise, trials, read):
             return [*known, *read]
+        if any(each.latex for each in read):  # it tells all that is wrong with the formula
+            return read
         more = Finding(None, _("that may not be all"))
         return [*read, *_in_words(runner, sure), *[more] * (len(sure) < len(repair.edits))]
     edits = _in_words(runner, repair.edits, alone=len(repair.edits) == 1)
@@ -217,8 +224,11 @@ def _from_whole_repair(
     if any(adds) or any(each.id == "concatenated" for each in read):
         return [*read, *edits]
     # Beside two edits, a formula's fault would be their joint effect, and read as a third.
-    ids = {"ignored-argument", *(edit.id for edit in edits if not edits[1:])} - {"wrong-sign"}
-    return [*edits, *(each for each in read if each.id in ids)]
+    again = [each for each in read if each.id == edits[0].id != "wrong-sign" and not edits[1:]]
+    again = [
+        replace(each, symptom=fill(_("in other words, {symptom}"), symptom=each.symptom)) for each in again
+    ]
+    return [*edits, *again, *(each for each in read if each.id == "ignored-argument")]
 
 
 def _merged(findings: list[Finding], better: list[Finding]) -> list[Finding]:
@@ -229,7 +239,9 @@ def _merged(findings: list[Finding], better: list[Finding]) -> list[Finding]:
     kept = [each for each in findings if each.id not in told or each.is_exception]
     kept = [replace(each, cause="") if each.id == "imprecise" else each for each in kept]  # it was a guess
     lead = int(bool(findings) and findings[0].id not in VAGUE)
-    return [*kept[:lead], *better, *kept[lead:]]
+    # What is seen comes before "with that mended", since it is seen in the code as it stands.
+    named, more = ([each for each in better if bool(each.id) == has_id] for has_id in (True, False))
+    return [*kept[:lead], *named, *kept[lead:], *more]
 
 
 def _as_finding(mistake: Mistake, frame: str = "{symptom}") -> Finding:
@@ -249,7 +261,7 @@ def _read_from_results(exercise: Exercise, answer: Answer, trials: Sequence[Tria
 def _in_words(runner: Runner, edits: Sequence[Edit], alone: bool = False) -> list[Finding]:
     """An edit that makes the answer pass `alone` also shows that the rest is right."""
     findings, lines = list[Finding](), list[str]()
-    for edit in sorted(edits, key=lambda edit: runner.code.places[id(edit.at)].number):
+    for edit in sorted(edits, key=lambda edit: (not edit.is_shown, runner.code.places[id(edit.at)].number)):
         own = dict.fromkeys(runner.code.line_of(each.at) for each in (edit, *edit.twins))
         new = [line for line in own if line not in lines]
         others = [text(each.at) for each in edit.twins if edit.id != "variables-swapped"]

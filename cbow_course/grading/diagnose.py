@@ -24,7 +24,6 @@ def diagnose(
     exercise: Exercise, answer: Answer, trials: Sequence[Trial], exercises: Container[str]
 ) -> Verdict:
     trial = shown(trials)
-    part = next(iter(wrong_parts(exercise, trial)), None)
     raised = trial.outcome.error is not None and not isinstance(trial.outcome.error, Wrong)
     if finding := _misread_arguments(exercise, answer, trials):
         findings = [finding, *([explain(trial.outcome.error)] if trial.outcome.error and raised else [])]
@@ -32,6 +31,8 @@ def diagnose(
         findings = causes(exercise, answer, trials, exercises)
 
     first, *others = findings
+    wrong = wrong_parts(exercise, trial)
+    part = first.part if first.part in wrong else next(iter(wrong), None)
     notes = [first.cause, *(sentences(as_sentence(other.symptom), other.cause) for other in others)]
     status: Status = "error" if raised else "wrong"
     return Verdict(

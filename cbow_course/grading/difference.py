@@ -21,6 +21,7 @@ class Finding:
     cause: str = ""
     latex: str = ""  # the symptom, typeset
     reread: Section | None = None
+    part: int | None = None  # the output that it is about, if not the first wrong one
     is_exception: bool = False  # the symptom quotes one
     is_guess: bool = False  # the cause is only the usual one, and a proof replaces it
 
@@ -124,7 +125,7 @@ def pattern_of(exercise: Exercise, trials: Sequence[Trial], part: int) -> Findin
     for finding, rule in _rules(output, wrong):
         if all(agree(pair.yours, np.asarray(rule(pair)), tolerance) for pair in pairs):
             return finding
-    if all(agree(np.sort(p.yours, axis=None), np.sort(p.expected, axis=None), tolerance) for p in pairs):
+    if all(agree(_in_order(p.yours), _in_order(p.expected), tolerance) for p in pairs):
         return Finding(
             "wrong-order", fill(_("{name} has the right entries in the wrong order"), name=output.label)
         )
@@ -134,6 +135,12 @@ def pattern_of(exercise: Exercise, trials: Sequence[Trial], part: int) -> Findin
             "imprecise", fill(_("{name} is close, but not close enough"), name=output.label), cause
         )
     return None
+
+
+def _in_order(values: Any) -> Any:
+    """The entries of a list of pairs of ids are the pairs."""
+    is_list_of_rows = values.ndim > 1 and values.dtype.kind == "i"
+    return np.array(sorted(values.tolist())) if is_list_of_rows else np.sort(values, axis=None)
 
 
 Rule = tuple[Finding, Callable[[Pair], Any]]
@@ -298,6 +305,6 @@ def place_of(exercise: Exercise, trial: Trial, part: int) -> Finding | None:
         if (differing(expected, start) == wrong).all():
             symptom = fill(_("in {name}, the right words move, but their steps are wrong"), name=output.label)
             return Finding("some-words-wrong", symptom)
-    return Finding(
-        "some-words-wrong", fill(_("{name} is wrong only for {some}"), name=output.label, some=some)
-    )
+    ids = listed(np.flatnonzero(wrong).tolist())
+    symptom = _("on the input below, {name} is wrong only for {some} (by id: {ids})")
+    return Finding("some-words-wrong", fill(symptom, name=output.label, some=some, ids=ids))

@@ -10,7 +10,7 @@ from types import FrameType
 from typing import Any
 
 from cbow_course.grading import numba_errors
-from cbow_course.grading.exercise import Exercise
+from cbow_course.grading.exercise import Exercise, call
 from cbow_course.grading.trial import Trial
 from cbow_course.grading.values import close, column_width, plain, same_shape, show
 from cbow_course.grading.verdict import Mismatch, Stack
@@ -36,7 +36,7 @@ def failing_call(exercise: Exercise, trial: Trial, part: int | None, namespace: 
         digits = 4 if show(yours) != show(expected) else 9
         lines += (
             ["", _("{output}:").format(output=exercise.outputs[part].label)]
-            if len(exercise.outputs) > 1
+            if len(exercise.outputs) > 1 or exercise.run is not call  # it may not be what the answer returns
             else [""]
         )
         # With no arguments, the expected value is the whole solution.

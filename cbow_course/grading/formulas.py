@@ -140,7 +140,8 @@ class Fault:
 
 def _in_words(faults: Sequence[Fault], name: str, show: Callable[[Any], str]) -> str:
     clauses = []
-    for fault, what in zip(faults, [name, _("it")]):
+    # After a part of the formula, "it" would mean that part.
+    for fault, what in zip(faults, [name, name if faults[0].within else _("it")]):
         for phrase, part in fault.within:
             what = fill(phrase, what=what, part=show(part))
         values = {key: each if isinstance(each, int) else show(each) for key, each in fault.values.items()}

@@ -13,7 +13,7 @@ from cbow_course.grading import evidence
 from cbow_course.grading.diagnose import diagnose, where_to_look
 from cbow_course.grading.exercise import Answer, Exercise, Wrong
 from cbow_course.grading.scope import functions_of, namespace_of, reach
-from cbow_course.grading.trial import cases_of, contained, try_case
+from cbow_course.grading.trial import cases_of, contained, on_each_call, try_case
 from cbow_course.grading.verdict import Verdict, not_attempted
 from cbow_course.language import _
 
@@ -153,7 +153,7 @@ def _probe(exercise: Exercise, answer: Answer) -> Verdict | None:
 @contextmanager
 def _watching(reference: Answer) -> Iterator[list[FrameType]]:
     """Collect the calls of the reference that come from outside the course."""
-    calls, previous = [], sys.getprofile()
+    calls = []
     code = None if inspect.isclass(reference) else inspect.unwrap(reference).__code__
 
     def watch(frame: FrameType, event: str, arg: Any) -> None:
@@ -161,11 +161,8 @@ def _watching(reference: Answer) -> Iterator[list[FrameType]]:
             if not caller.f_globals.get("__name__", "").startswith((f"{PACKAGE}.", "torch.")):
                 calls.append(caller)
 
-    sys.setprofile(watch)
-    try:
+    with on_each_call(watch):
         yield calls
-    finally:
-        sys.setprofile(previous)
 
 
 @contextmanager

@@ -17,13 +17,13 @@ def known_mistake(exercise: Exercise, trials: Sequence[Trial]) -> Mistake | None
     rest = [trial for trial in trials if not _has_numbers(trial)]
     explaining: dict[str, Mistake] = {}
     for mistake in exercise.mistakes:
-        shown = _shared_failures(exercise, mistake, numbers)
-        if shown is None:
+        alike = _shared_failures(exercise, mistake, numbers)
+        if alike is None:
             continue
         more = _shared_failures(exercise, mistake, rest)
-        if more is not None and shown + more > 0:
+        if more is not None and alike + more > 0:
             return mistake
-        if shown > 1:
+        if alike > 1:
             explaining.setdefault(mistake.id, mistake)
     return next(iter(explaining.values())) if len(explaining) == 1 else None
 

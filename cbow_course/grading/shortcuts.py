@@ -7,15 +7,15 @@ of its own exercise or of a later one, nor the modules that hold the checks.
 import ast
 import inspect
 import os
-import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from types import CodeType, FrameType
 from typing import Any
 
 from cbow_course.grading.judge import PACKAGE, Course
 from cbow_course.grading.scope import reach
 from cbow_course.grading.slicing import BORROW
+from cbow_course.grading.trial import on_each_call
 
 CLOSED = tuple(f"{PACKAGE}.{name}." for name in ("authoring", "catalog", "checks", "generate", "sources"))
 # Code that imports only these has no ordinary way to the reference, and need not be watched.
@@ -71,14 +71,8 @@ class Forbidden:
                 self.was_called = True
                 raise Shortcut
 
-        previous = sys.getprofile()
-        sys.setprofile(watch)
-        try:
+        with on_each_call(watch), suppress(Shortcut):
             yield
-        except Shortcut:
-            pass
-        finally:
-            sys.setprofile(previous)
 
     def _is_reference(self, code: Any) -> bool:
         return (

@@ -3,12 +3,14 @@
 import builtins
 import copy
 import io
+import sys
 import warnings
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, replace
 from functools import cache
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -103,6 +105,19 @@ def contained() -> Iterator[io.StringIO]:
                 yield printed
     finally:
         builtins.input = keyboard
+
+
+@contextmanager
+def on_each_call(watch: Callable[[FrameType, str, Any], None]) -> Iterator[None]:
+    previous: Any = sys.getprofile()
+    sys.setprofile(watch)
+    try:
+        yield
+    finally:
+        if callable(previous) or not previous:
+            sys.setprofile(previous)
+        else:  # cProfile's, as under %prun
+            previous.enable()
 
 
 class _Capped(io.StringIO):

@@ -380,7 +380,7 @@ def test_right_code_is_not_blamed(name, source, false):
         (
             "climbed_probability",
             "a, b = exp(-0.151), 6.872\nreturn a, a + b, a / b",
-            "`b` lacks a term",
+            "`b` in `a / b` lacks a term",
             "only",
         ),
         ("cat_and_dog_after_step", "cat = -0.2966 / 2\ndog = 0\nreturn cat, dog", "step after it", "hold"),
@@ -410,7 +410,7 @@ def test_right_code_is_not_blamed(name, source, false):
         ),
         ("softmax", "return np.exp(u - u.max())", "do not add up to 1", "fraction"),
         ("hidden_error", "terms = W_out * e\nreturn terms.mean(axis=0)", "wrong axis", "line 2"),
-        ("dense", "return (X[:, :, None] * A + b).sum(axis=1)", "times too large", "divided"),
+        ("dense", "return (X[:, :, None] * A + b).sum(axis=1)", "times too much", "divided"),
         (
             "attention_weights",
             "S = Q @ K.mT / np.sqrt(Q.shape[-1])\nflat = S.reshape(-1, S.shape[-1])\nreturn softmax(flat)",
@@ -438,7 +438,7 @@ def test_the_plain_cause_is_told_where_a_trick_also_passes(name, source, true, t
 def test_two_known_mistakes_are_not_each_called_the_whole_error():
     source = "return np.log(np.mean(np.exp(u - u.max()))) - u[target]"
     message = grade(in_a_cell("loss", source), "loss").message
-    assert "largest score" in message and "log V" in message and "With only the second" in message, message
+    assert "largest score" in message and "log V" in message and "The second, on its own" in message, message
 
 
 def test_of_two_known_mistakes_the_one_that_the_shown_input_displays_comes_first():

@@ -57,7 +57,7 @@ dot_product_spread.mistake(
     "Independent terms partly cancel each other. Their variances add, and then comes a square root.",
 )(lambda d, sigma: d * sigma**2)
 dot_product_spread.mistake(
-    "one-random-factor", "σ counts only once in each term", "A term is a product of two random entries."
+    "one-random-factor", "each term is given the variance σ²", "A term is a product of two random entries."
 )(lambda d, sigma: d**0.5 * sigma)
 
 

@@ -3,7 +3,6 @@
 from cbow_course.checks.backpropagation.worked import (
     CLIMBED,
     DOWNHILL,
-    LEARNING_RATE,
     LR,
     RUN,
     TARGET_ERROR,
@@ -39,7 +38,7 @@ hidden_shift_both_rules.mistake(
 hidden_shift_both_rules.mistake(
     "changes-doubled",
     "both changes are twice too large",
-    "h is the average of the two rows, not their sum. " + LEARNING_RATE,
+    "One factor of one half is missing: the learning rate, or that of the average of the two rows.",
 )(lambda: (2 * SHIFT, 4 * SHIFT))
 
 hidden_shift_both_rules.mistake(

@@ -71,10 +71,7 @@ def call_and_compare_x(answer: Answer, f: Function, x: Array, eps: float) -> Any
         raise Wrong(
             "x-not-restored",
             _("x is different after the call"),
-            _(
-                "Each entry must go back to its old value before the next one moves. Note that a second "
-                "name for x, or for one of its rows, is not a copy."
-            ),
+            _("Each entry of x must go back to its old value before the next one moves."),
         )
     return gradient
 

@@ -204,7 +204,7 @@ hidden_error.mistake(
 hidden_error.mistake(
     "sum-overwritten",
     "only the last word counts in EH",
-    "Every word adds to the total. Look for = in place of +=, or for a line that stands after its loop.",
+    "Every word adds its term to the total.",
 )(lambda W_out, e: W_out[:, -1] * e[-1])
 
 hidden_error.mistake(

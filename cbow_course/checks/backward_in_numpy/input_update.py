@@ -122,13 +122,13 @@ update_input.mistake(
 update_input.mistake(
     "only-first-word-moves",
     "only the first context word moved",
-    "Equation (7) applies at every position. Look for a return inside the loop.",
+    "Equation (7) applies at every position.",
 )(lambda W, context, EH, lr: reference.update_input(W, context[:1], EH, lr / len(context)))
 
 update_input.mistake(
     "only-last-word-moves",
     "only the last context word moved",
-    "Equation (7) applies at every position. Look for a copy made inside the loop, or a step made after it.",
+    "Equation (7) applies at every position.",
 )(lambda W, context, EH, lr: reference.update_input(W, context[-1:], EH, lr / len(context)))
 
 update_input.mistake(
@@ -140,8 +140,7 @@ update_input.mistake(
 update_input.mistake(
     "input-vectors-not-updated",
     "W did not move",
-    "The step is not made, or it does not reach the matrix that you return. "
-    "If you index with an array of ids, you get a copy, and a change to it does not reach the matrix.",
+    "The step must reach the matrix that you return. A change to a copy, such as `W[ids]`, does not.",
 )(lambda W, context, EH, lr: W.copy())
 
 
@@ -165,7 +164,7 @@ update_input.mistake(
 update_input.mistake(
     "divided-by-distinct-words",
     "the step of W is divided by the number of different words",
-    "C counts positions. In [cat, tree, cat], C is 3.",
+    "C counts positions. A word that occurs twice counts twice in C.",
     TWO_POSITIONS,
 )(lambda W, context, EH, lr: divided_by(len(set(context)), W, context, EH, lr))
 

@@ -118,5 +118,5 @@ update_output.mistake(
 update_output.mistake(
     "weights-times-learning-rate",
     "the old weights of W_out are multiplied by lr too",
-    "In equation (6), the learning rate multiplies only the gradient. Check your brackets.",
+    "In equation (6), the learning rate multiplies only the gradient.",
 )(lambda W_out, h, e, lr: lr * (W_out - np.outer(h, e)))

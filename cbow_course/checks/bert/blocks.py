@@ -38,7 +38,7 @@ feed_forward = Exercise(
 )
 feed_forward.mistake(
     "activation-missing",
-    "the result does not go through the GELU",
+    "the GELU is left out",
     "With no bend between them, two dense layers are only one.",
 )(lambda X, layer: dense(dense(X, *layer["up"]), *layer["down"]))
 feed_forward.mistake("activation-misplaced", "GELU comes after both dense layers", "It stands between them.")(
@@ -122,7 +122,7 @@ for first, second in [(0, 0), (0, 1), (1, 0)]:
 bert_block.mistake(
     "residual-from-block-input",
     "the second sum uses the block's input X",
-    "The feed-forward layer's change is added to Y, the result of the first line.",
+    "The feed-forward layer's change is added to Y, the result of the first formula.",
 )(lambda X, layer: _block(X, layer, second=0, old=1))
 bert_block.mistake(
     "one-norm-twice", "both lines use the same gain and bias", 'The second line has its own, "norm_2".'

@@ -43,7 +43,9 @@ bert_vectors.mistake(
     "Without them, BERT cannot tell the order of the words.",
 )(lambda ids, model: reference.bert_vectors(ids, model | {"P": 0 * model["P"]}))
 bert_vectors.mistake(
-    "first-layer-only", "only the first block is used", "Look for a return inside the loop."
+    "first-layer-only",
+    "only the first block is used",
+    "Each block must read the result of the one before it.",
 )(lambda ids, model: reference.bert_vectors(ids, model | {"layers": model["layers"][:1]}))
 bert_vectors.mistake(
     "last-layer-only", "only the last block counts", "Each block must read the result of the one before it."
@@ -98,7 +100,7 @@ masked_word_scores.mistake(
     "probabilities-for-scores", "these are probabilities", "Return the scores. The softmax comes afterwards."
 )(lambda H, model: softmax(reference.masked_word_scores(H, model)))
 masked_word_scores.mistake("vectors-not-prepared", "H is scored as it comes", IN_ORDER)(_scores)
-masked_word_scores.mistake("activation-missing", "the result does not go through the GELU", IN_ORDER)(
+masked_word_scores.mistake("activation-missing", "the GELU is left out", IN_ORDER)(
     lambda H, model: _scores(layer_norm(dense(H, *model["last"]), *model["last_norm"]), model)
 )
 masked_word_scores.mistake("norm-missing", "the normalisation is missing", IN_ORDER)(

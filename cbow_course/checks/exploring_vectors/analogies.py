@@ -143,9 +143,9 @@ analogy.mistake(
 )(lambda vectors, a, b, c: reference.analogy(vectors, c, b, a))
 
 
-analogy.mistake(
-    "two-words-subtracted", "the query is b - a - c", "Only word a is subtracted. Check your brackets."
-)(ranked_by(lambda vectors, units, a, b, c: units @ (b - a - c)))
+analogy.mistake("two-words-subtracted", "the query is b - a - c", "Only word a is subtracted.")(
+    ranked_by(lambda vectors, units, a, b, c: units @ (b - a - c))
+)
 
 
 analogy.mistake(

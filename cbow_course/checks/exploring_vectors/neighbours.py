@@ -160,7 +160,7 @@ nearest.mistake(
 nearest.mistake(
     "nearest-last",
     "the right words come in the reverse order",
-    "The end of an ascending sort has the best word last. It must come first.",
+    "Sort the k words by their cosines, with the largest first.",
 )(lambda vectors, index, k: reference.nearest(vectors, index, k)[::-1])
 
 nearest.mistake(

@@ -62,7 +62,7 @@ hidden_layer.mistake(*usual("sum-for-mean"))(lambda W, context: W[context].sum(a
 once = hidden_layer.mistake(
     "repeats-counted-once",
     "a repeated context word counts only once",
-    "Equation (1) has one term for each position. A set, or writing through an index array, loses repeats.",
+    "Equation (1) adds one vector for each position, also when the word is the same.",
     ROWS,
 )
 once(lambda W, context: W[np.unique(context)].mean(axis=0))

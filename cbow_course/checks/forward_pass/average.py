@@ -87,11 +87,7 @@ hidden_from_counts = Exercise(
 )
 
 
-hidden_from_counts.mistake(
-    "sum-for-mean",
-    "the entries are added but not averaged",
-    "Equation (1) divides by C. Work out C from the three counts.",
-)(of_arrays(lambda n, w: float(n @ w)))
+hidden_from_counts.mistake(*usual("sum-for-mean"))(of_arrays(lambda n, w: float(n @ w)))
 
 hidden_from_counts.mistake(
     "divided-by-vocabulary-size",

@@ -57,6 +57,7 @@ def is_mirrored(answer: Answer, reference: Answer, observe: Callable[[Answer, in
     """
     try:
         yours, ours = ([*zip(*(observe(f, turn) for turn in (0, 1)))] for f in (answer, reference))
+        yours[0] = tuple(map(np.abs, yours[0]))  # a cost that lacks its minus still shows the convention
         for pair, right in zip(yours, ours):
             if (swapped := agree(plain(pair[::-1]), plain(right), 1e-3)) or agree(
                 plain(pair), plain(right), 1e-3

@@ -135,6 +135,6 @@ sampled_slopes.mistake(
 
 sampled_slopes.mistake(
     "wrong-factor-cancelled",
-    "the negative's slope is the probability of no",
+    "it gives the probability of no as the negative's slope",
     "Its term is -log(1 - s), so the factor that cancels is 1 - s.",
 )(lambda o, n: (o - 1, 1 - n))

@@ -15,7 +15,7 @@ from cbow_course.language import _
 REPEATED_NEGATIVE = Trait(
     "fails-with-repeated-output-word",
     "one word is scored more than once, as a negative or as a target",
-    "Every draw adds its own term to the loss, to EH and to the step of that word's output vector.",
+    "Every draw has its own term in the loss, in EH and in the step. All of them come from the old weights.",
 )
 ONE_NEGATIVE = Trait(
     "fails-with-one-negative",

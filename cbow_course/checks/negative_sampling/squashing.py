@@ -57,7 +57,7 @@ sigmoid.mistake(
 sigmoid.mistake(
     "minus-in-denominator",
     "the exp is subtracted from 1",
-    "The denominator is a sum, so it is never below 1.",
+    "The denominator must be a sum, so that it is never below 1.",
 )(lambda u: 1 / (1 - np.exp(-u)))
 
 sigmoid.mistake(

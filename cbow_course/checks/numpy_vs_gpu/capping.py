@@ -107,8 +107,7 @@ def mistake(id: str, symptom: str, cause: str, **change: Any) -> None:
 mistake(
     "nothing-capped",
     "every word makes its full move",
-    "The counts must shorten the moves. Usually a repeated id is counted only once, or the old weights "
-    "are not a copy, so that batch_step changes them too.",
+    "A word above the cap makes only a part of its move, in the arrays that you were given.",
     factor=lambda n, cap: np.ones(len(n)),
 )
 mistake(

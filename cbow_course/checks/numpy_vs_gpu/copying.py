@@ -172,6 +172,5 @@ def output_not_copied(model: Any, W: Matrix, W_out: Matrix) -> None:
 copy_weights.mistake(
     "model-unchanged",
     "the model keeps its old weights",
-    "Change the model that you are given. A new model, a new local name, or a new attribute such as "
-    "model.W leaves its layers as they were.",
+    "Write into the layers of the model that you are given. A copy, or a new name, leaves them as they were.",
 )(lambda model, W, W_out: None)

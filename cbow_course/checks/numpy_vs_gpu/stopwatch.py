@@ -143,7 +143,7 @@ seconds_per_step.mistake(
 seconds_per_step.mistake(
     "never-waits",
     "on a GPU the steps seem to take no time",
-    "step() returns when the work is queued, not when it is done. You timed only the queueing.",
+    "step() returns when the work is queued, not when it is done. Call wait() before the last clock().",
 )(partial(timed, wait_after=False))
 
 seconds_per_step.mistake(

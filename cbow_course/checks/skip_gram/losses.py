@@ -75,7 +75,7 @@ for place in (0, -1):
     skip_gram_loss.mistake(
         "one-neighbour-only",
         "only one neighbour counts",
-        "Add up the terms. Look for a return inside the loop, or for = in place of +=.",
+        "Each neighbour gives one term, and the terms are added.",
     )(lambda u, neighbours, place=place: loss(u, neighbours[place]))
 
 inherit(

@@ -211,7 +211,7 @@ context_windows.mistake(
 early = context_windows.mistake(
     "returns-after-first-position",
     "only the first example is returned",
-    "Every position is a target. Look for a return inside the loop.",
+    "Every position is a target, and gives an example of its own.",
 )
 early(lambda ids, r: reference.context_windows(ids, r)[:1])
 early(lambda ids, r: reference.context_windows(ids, r)[:1] if ids else None)

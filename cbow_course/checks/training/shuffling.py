@@ -47,9 +47,7 @@ def run_shuffling(answer: Answer, M: int, B: int, rng: np.random.Generator) -> A
 
 def refuse_neighbours(batches: list[Ids]) -> None:
     if all(np.ptp(rows) == 19 for rows in batches):
-        cause = _(
-            "Shuffle all the row numbers before you cut them. Note that rng.permutation returns a new array."
-        )
+        cause = _("Shuffle all the row numbers first, and cut the shuffled array.")
         raise Wrong("not-shuffled", _("each batch holds rows that are neighbours in the text"), cause)
 
 

@@ -109,7 +109,7 @@ keep_probability.mistake(
 keep_probability.mistake(
     "root-of-t-alone",
     "the square root covers only t",
-    "It covers the whole fraction t / f. Check your brackets.",
+    "It must cover the whole fraction t / f.",
 )(lambda counts, t: np.minimum(1, ratio(counts, t) / np.sqrt(t)))
 
 keep_probability.mistake(

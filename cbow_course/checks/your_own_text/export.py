@@ -139,5 +139,5 @@ word2vec_text.mistake(
 word2vec_text.mistake(
     "same-vector-for-all",
     "every word gets the first vector",
-    "Word k needs row k. Look for an index that never moves on.",
+    "Word k needs row k.",
 )(lambda words, vectors: reference.word2vec_text(words, vectors[[0] * len(words)]))

@@ -98,7 +98,7 @@ join_phrases.mistake(
 join_phrases.mistake(
     "token-after-phrase-lost",
     "the token after a phrase is lost",
-    "After a phrase, the position moves on by 2 in all. Look for a second place that adds to it.",
+    "After a phrase, the position moves on by 2 in all.",
 )(lambda sentence, phrases: walk(sentence, phrases, hit=3))
 
 join_phrases.mistake(

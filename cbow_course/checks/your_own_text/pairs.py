@@ -120,13 +120,13 @@ count_pairs.mistake(
 count_pairs.mistake(
     "first-sentence-only",
     "only the first sentence is counted",
-    "Look for a `return` that stands inside the loop over the sentences.",
+    "Every sentence adds its pairs to the same counts.",
 )(lambda sentences: Counter(pairwise(sentences[0])))
 
 count_pairs.mistake(
     "last-sentence-only",
     "only the last sentence is counted",
-    "Look for a Counter that is made again for each sentence, or for counting that stands after the loop.",
+    "Every sentence adds its pairs to the same counts.",
 )(lambda sentences: Counter(pairwise(sentences[-1])))
 
 count_pairs.mistake(

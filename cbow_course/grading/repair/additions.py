@@ -10,7 +10,9 @@ from cbow_course.grading.repair.pieces import (
     Scope,
     function_name,
     is_size,
+    located,
     name,
+    readings,
     source,
     text,
 )
@@ -49,6 +51,7 @@ def additions(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> Iter
     # A variable that holds a size is not at fault for what is done with it later.
     if is_bound and field != "slice" or is_size(node) and isinstance(parent, ast.Assign):
         return
+    what = located(node, parent)
     # The outermost place is enough for a factor, and it is where a learner would look.
     is_factor = isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Mult | ast.Div)
     if not is_factor:
@@ -72,7 +75,7 @@ def additions(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> Iter
         2,
     )
     is_list = (
-        "sort" in what
+        "sort" in text(node)
         or isinstance(parent, ast.Return)
         or isinstance(scope.values.get(getattr(node, "id", "")), list)
     )
@@ -97,7 +100,8 @@ def additions(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> Iter
             _("all of {what} is returned, where only its first item is wanted").format(what=what),
             1,
         )
-    if not any(getattr(each, "value", None) == 1 for each in ast.iter_child_nodes(node)):  # 1 - (C + 1) is -C
+    near = [*ast.iter_child_nodes(node), *ast.iter_child_nodes(parent)]
+    if not any(getattr(each, "value", None) == 1 for each in near):  # 1 - (C + 1) and (1 - C) - 1 are -C
         fault = _("{what} is the complement of what is wanted").format(what=what)
         yield ast.BinOp(one, ast.Sub(), node), "complement", fault, 2
     yield (
@@ -137,13 +141,12 @@ def additions(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> Iter
     if is_bound or is_term and isinstance(getattr(node, "op", 0), ast.Add | ast.Sub):
         return
     if not is_factor:
-        yield from _factors(node, scope)
+        yield from _factors(node, what, scope)
     if not is_factor or field == "right" and isinstance(getattr(parent, "op", 0), ast.Div):
         yield from _terms(node, parent, scope)
 
 
-def _factors(node: ast.expr, scope: Scope) -> Iterator[Change]:
-    what = text(node)
+def _factors(node: ast.expr, what: str, scope: Scope) -> Iterator[Change]:
     factors: list[ast.expr] = [*map(name, scope.variables), *scope.sizes]
     # With one case, a variable may hold a half by chance.
     factors.insert(len(factors) if scope.arguments else 0, ast.Constant(2))
@@ -156,7 +159,7 @@ def _factors(node: ast.expr, scope: Scope) -> Iterator[Change]:
             rank,
         )
         quotient = ast.BinOp(node, ast.Div(), other)
-        if text(other) == what:  # x / x would only throw x away
+        if text(other) == text(node):  # x / x would only throw x away
             continue
         if _is_factor_of(other, node):
             yield (
@@ -166,7 +169,7 @@ def _factors(node: ast.expr, scope: Scope) -> Iterator[Change]:
                 2,
             )
         elif source(other) in scope.multipliers or not scope.divides:  # it may only undo another fault
-            fault = _("the part that {what} plays is {other} times too large")
+            fault = _("in the result, {what} counts {other} times too much")
             yield quotient, "missing-factor", fault.format(what=what, other=text(other)), rank
         else:
             yield (
@@ -178,9 +181,11 @@ def _factors(node: ast.expr, scope: Scope) -> Iterator[Change]:
 
 
 def _terms(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Change]:
-    what, one = text(node), ast.Constant(1)
-    for other in (each for each in [*map(name, scope.variables), one] if text(each) != what):
+    what, one = located(node, parent), ast.Constant(1)
+    for other in (each for each in [*map(name, scope.variables), one] if text(each) != text(node)):
         fault = _("{what} lacks a term with {other}").format(what=what, other=text(other))
+        if other is one and all(type(scope.values.get(each.id)) is int for each in readings(node)):
+            fault = _("{what} is off by one").format(what=what)
         for op in (ast.Add, ast.Sub):
             yield (
                 ast.BinOp(node, op(), other),

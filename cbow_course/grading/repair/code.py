@@ -38,6 +38,7 @@ class Edit:
     advice: str = ""  # a sentence after the fault
     in_right_code: bool = False  # its line gives one of the reference's values as it is
     only_alone: bool = False  # it may spoil something right, which a second edit then makes up for
+    is_shown: bool = True  # the case on the card needs it
     earlier: tuple[ast.AST, ...] = ()  # statements that lead to it, and may hold the fault instead
     twins: tuple["Edit", ...] = ()  # made with it, since they mend the same fault in other places
 

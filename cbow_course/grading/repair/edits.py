@@ -186,7 +186,7 @@ def _statement(node: ast.stmt) -> Iterator[Change]:
                 _("{what} is computed, but not returned").format(what=text(shown)),
                 1,
             )
-            if isinstance(value, ast.Attribute):
+            if isinstance(value, ast.Attribute | ast.Name):
                 yield (
                     ast.Expr(ast.Call(value, [], [])),
                     "not-called",

@@ -21,8 +21,9 @@ from cbow_course.grading.repair.pieces import (
     text,
 )
 from cbow_course.grading.statements import root
-from cbow_course.language import _
+from cbow_course.language import N_, _
 
+WRONG_SIZE = N_("{what} is the wrong size to use here")
 COMPARISONS: dict[type, list[type]] = {
     ast.Lt: [ast.LtE, ast.Gt, ast.GtE],
     ast.LtE: [ast.Lt, ast.GtE, ast.Gt, ast.Eq],
@@ -174,6 +175,8 @@ def _replacements(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> 
                         other=other, what=text(node)
                     )
                     yield name(other), "wrong-variable", fault, 0, modest
+                elif isinstance(parent, ast.Call) and is_size(parent):
+                    yield name(other), "wrong-variable", _(WRONG_SIZE).format(what=text(parent)), 0
                 elif isinstance(parent, ast.Attribute):
                     yield (
                         name(other),
@@ -253,6 +256,8 @@ def _sign_of_product(node: ast.AST) -> str:
 def _surplus(node: ast.BinOp, part: ast.expr) -> str:
     if isinstance(node.op, ast.Add | ast.Sub):
         return _("in {what}, the term {part} does not belong").format(what=text(node), part=text(part))
+    if isinstance(node.op, ast.BitAnd | ast.BitOr):
+        return _("the test {what} does not belong").format(what=text(part))
     if isinstance(node.op, ast.Pow):
         return _("the power in {what} does not belong").format(what=text(node))
     if isinstance(node.op, ast.Div | ast.FloorDiv) and part is node.right:
@@ -306,6 +311,7 @@ def _constants(node: Any, parent: ast.AST, field: str, scope: Scope) -> Iterator
     near = [node.value + 1, node.value - 1] if isinstance(node.value, int) else []
     if node.value and not isinstance(getattr(parent, "op", 0), ast.Pow):  # that would only undo a division
         fault = _("the {what} in {whole} has the wrong sign").format(what=text(node), whole=text(parent))
+        fault = _(WRONG_SIZE).format(what=text(parent)) if field == "slice" and is_size(parent) else fault
         yield ast.Constant(-node.value), "wrong-sign", _sign_of_product(parent) or fault, 1
     for value in dict.fromkeys([*near, *scope.numbers]):
         if value != node.value and not isinstance(value, str):

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Sequence
 from inspect import isfunction
 
-from cbow_course.grading.difference import Finding
+from cbow_course.grading.difference import Finding, trait_of
 from cbow_course.grading.repair.borrowing import is_rounded, numbers_in, returned
 from cbow_course.grading.repair.code import Edit, get, slots
 from cbow_course.grading.repair.pieces import function_name, readings, text
@@ -87,16 +87,17 @@ def skipped_call(runner: Runner) -> Finding | None:
     return None
 
 
-def right_values(right: Sequence[str]) -> Finding | None:
+def right_values(runner: Runner) -> Finding | None:
     """It blames no line: a value that the reference never has may be a step on another right way."""
-    if not right:
+    # A part of one of the reference's formulas may be just what the learner took for the whole.
+    if trait_of(runner.trials) or not (right := right_so_far(runner, named=True)):
         return None
     names = listed(f"`{name}`" for name in right[:6])
     symptom = fill(_("the lesson's way also passes through your values of {names}"), names=names)
     return Finding(None, symptom, _("So look at the other steps, and for one that is missing."))
 
 
-def right_so_far(runner: Runner) -> list[str]:
+def right_so_far(runner: Runner, named: bool = False) -> list[str]:
     """The learner's variables that end with one of the reference's values, on each of several cases."""
     found: list[list[str]] = []
     with harmless():
@@ -105,7 +106,7 @@ def right_so_far(runner: Runner) -> list[str]:
             *runner.trials[1:4],
             *[each for each in runner.trials if not each.right][-3:],
         ]:
-            marks, watch = runner.quantities.marks(trial), runner.follow(trial)[1]
+            marks, watch = runner.quantities.marks(trial, named), runner.follow(trial)[1]
             last = {name: new for changes in watch.lines.values() for name, new in changes.items()}
             found.append(
                 [name for name, new in last.items() if new in marks and [*last.values()].count(new) == 1]

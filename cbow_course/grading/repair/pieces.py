@@ -56,12 +56,25 @@ class Scope:
 
 @lru_cache(4096)
 def source(node: ast.AST) -> str:
+    if isinstance(node, ast.Constant) and isinstance(node.value, str) and "\\" in node.value:
+        return f'r"{node.value}"'  # as a pattern is typed
     return ast.unparse(node)
 
 
 def text(node: ast.AST) -> str:
     code = source(node).partition("\n")[0]
     return f"`{code if len(code) <= 50 else code[:49] + '…'}`"
+
+
+def located(node: ast.AST, parent: ast.AST) -> str:
+    """A variable may be right, and wrong only in one use. So say which."""
+    if (
+        isinstance(node, ast.Name)
+        and isinstance(parent, ast.BinOp | ast.Call | ast.Subscript)
+        and not source(parent)[50:]
+    ):
+        return _("{what} in {whole}").format(what=text(node), whole=text(parent))
+    return text(node)
 
 
 def changed(node: Any, **fields: Any) -> Any:

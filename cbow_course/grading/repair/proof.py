@@ -169,6 +169,9 @@ def best_part(runner: Runner, found: Sequence[Repair]) -> Repair | None:
     """One edit that mends most failing cases, or that leaves a known mistake."""
     single = [each for each in found if len(each.edits) == 1 and each.edits[0].rank < 4 and each.is_plain]
     # It must not cost a value that was right.
+    single = [
+        each for each in single if not (each.edits[0].only_alone and each.edits[0].id == "not-returned")
+    ]
     before = _reached(runner, ())
     single = [r for r in single if not r.edits[0].in_right_code or _reached(runner, r.edits) >= before]
     if not runner.shown.case.args:  # a hand calculation, where one of its numbers is hit exactly
@@ -209,10 +212,11 @@ def likeliest(runner: Runner, wholes: Sequence[Repair], parts: Sequence[Repair])
 
 
 def _rivals(runner: Runner, a: Edit, b: Edit) -> bool:
-    """Of two lines that are alike, or two variables in one line, either may be the wrong one."""
+    """Of two lines, or of two variables in one line, either may be the wrong one."""
     is_same_line = runner.code.line_of(a.at) == runner.code.line_of(b.at)
-    is_other = a.at is not b.at
-    return a.id == b.id and is_other and not a.wraps and is_same_line != (a.fault == b.fault)
+    if not is_same_line and {a.id, b.id} <= {"wrong-sign", "operands-swapped"}:  # two signs cancel
+        return not a.wraps
+    return a.id == b.id and a.at is not b.at and not a.wraps and is_same_line != (a.fault == b.fault)
 
 
 def _is_arithmetic(edit: Edit) -> bool:

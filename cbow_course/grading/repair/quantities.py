@@ -11,7 +11,7 @@ import numpy as np
 from cbow_course.grading.difference import Finding
 from cbow_course.grading.evidence import parameters
 from cbow_course.grading.exercise import Case, Exercise
-from cbow_course.grading.repair.code import Code, Edit, get, slots
+from cbow_course.grading.repair.code import Code, Edit, Slot, get, slots
 from cbow_course.grading.repair.pieces import MISSING, function_name, name
 from cbow_course.grading.repair.watching import Mark, Watch, mark
 from cbow_course.grading.statements import root
@@ -84,10 +84,11 @@ class Quantities:
         values = {k: plain(value) for k, value in self.on(trial).items()}
         return {k: value for k, value in values.items() if is_numeric(value) and value.size}
 
-    def marks(self, trial: Trial) -> set[Mark | None]:
-        """Less the arguments, which every answer has."""
+    def marks(self, trial: Trial, named: bool = False) -> set[Mark | None]:
+        """Less the arguments, which every answer has. With `named`, only those that a variable gets."""
         with np.errstate(all="ignore"):
-            values = [*self.on(trial).values(), *self._last[id(trial.case)].values()]
+            values = [v for k, v in self.on(trial).items() if not named or _assigned(self.places[k][0])]
+            values += self._last[id(trial.case)].values()
             found = {*map(mark, values)} - {*map(mark, trial.case.args)}
         return {each for each in found if each and float(each[1])}
 
@@ -118,6 +119,8 @@ class Quantities:
             pairs = [(trial.outcome.parts[part], value) for trial, value in zip(trials, values)]
             is_fixed = trials[1:] and all(agree(value, values[0], 0) for value in values)
             is_fixed = is_fixed or isinstance(getattr(get(self.places[k]), "operand", None), ast.Constant)
+            if _starts_a_product(self.places[k]):  # other factors give the same, and mean something else
+                continue
             if values[0] is None or is_fixed or any(agree(values, list(r), tolerance) for r in results):
                 continue
             step = self._next_step(k)
@@ -161,6 +164,12 @@ class Quantities:
         called = function_name(parent) if isinstance(parent, ast.Call) else getattr(parent, "attr", "")
         step = NEXT.get(type(getattr(parent, "op", None))) or MISSING.get(called)  # type: ignore
         return _(step) if step else _("at least one more step")
+
+
+def _starts_a_product(slot: Slot) -> bool:
+    """As `a * b` does in `a * b * c`."""
+    ops = [getattr(node, "op", None) for node in (slot[0], get(slot))]
+    return slot[1] == "left" and isinstance(ops[0], ast.Mult) and isinstance(ops[1], ast.Mult | ast.Div)
 
 
 def _read(node: ast.AST) -> set[str]:

@@ -1,9 +1,10 @@
 """Run edited copies of one answer on its cases, and count the work."""
 
-import sys
 from collections.abc import Container, Sequence
 from types import FrameType
 from typing import Any
+
+import numpy as np
 
 from cbow_course.grading.exercise import Answer, Exercise
 from cbow_course.grading.observations import shown
@@ -11,7 +12,7 @@ from cbow_course.grading.repair.code import Code, Edit
 from cbow_course.grading.repair.edits import library_of
 from cbow_course.grading.repair.quantities import Quantities, quantities_of
 from cbow_course.grading.repair.watching import Watch, harmless, is_safe
-from cbow_course.grading.trial import Trial, try_bare, try_case
+from cbow_course.grading.trial import Trial, on_each_call, try_bare, try_case
 
 TORCH_CALL, TORCH_ERROR, JUDGING = 25, 2500, 60  # their cost, where a call of Python or NumPy costs 1
 
@@ -38,6 +39,8 @@ class Runner:
                 raise LookupError
             self.unedited = unedited
             again, self.watch = self.follow(self.shown)
+        # Once it is used up, it raises when it is asked for its shape.
+        self.watch.variables = {k: v for k, v in self.watch.variables.items() if type(v) is not np.nditer}
         if again.passed or type(again.outcome.error) is not type(self.shown.outcome.error):
             raise LookupError  # the copy is not the answer, as when a decorator changes it
 
@@ -76,7 +79,7 @@ class Runner:
 
     def _cost(self, trial: Trial) -> tuple[int, int]:
         """The work of one run, from the calls that the reference or the answer makes; and its steps."""
-        before, most, events = sys.getprofile(), 0, list[int]()
+        most, events = 0, list[int]()
 
         def note(frame: FrameType, event: str, called: Any) -> None:
             if frame.f_globals.get("__name__") == "gettext":  # the search must go as far in every language
@@ -86,12 +89,8 @@ class Runner:
 
         for function in (self.exercise.reference, self.unedited):
             events.clear()
-            with Watch(200_000) as watch:
-                sys.setprofile(note)
-                try:
-                    try_case(self.exercise, function, trial.case, trial.expected)
-                finally:
-                    sys.setprofile(before)
+            with Watch(200_000) as watch, on_each_call(note):
+                try_case(self.exercise, function, trial.case, trial.expected)
             most = max(most, sum(events))
         self.spent += 4 * most
         return int(0.7 * most) + 3 * watch.steps, max(watch.steps, most // 8)

@@ -1,5 +1,6 @@
 """Search for the few edits that make an answer pass. The bound is a count, so all machines agree."""
 
+import ast
 import gc
 import heapq
 import math
@@ -11,6 +12,7 @@ from itertools import chain, count, takewhile
 from cbow_course.grading.evidence import stub_reached
 from cbow_course.grading.repair.borrowing import unrounded
 from cbow_course.grading.repair.code import Edit
+from cbow_course.grading.repair.edits import edits_of
 from cbow_course.grading.repair.progress import digest, progress
 from cbow_course.grading.repair.proof import (
     Repair,
@@ -30,9 +32,11 @@ from cbow_course.grading.repair.watching import Watch, harmless, mark
 from cbow_course.grading.trial import Trial, try_case
 from cbow_course.grading.values import is_finite
 
-BUDGET = 560_000  # of `Runner.spent`
+BUDGET = 580_000  # of `Runner.spent`
 DEPTH = 3  # edits in one repair
 CHEAPEST = 2  # the least `Edit.cost`
+SLIPS = """indented-too-far inside-the-loop outside-the-loop stops-early overwritten not-called result-dropped
+    fails-with-repeats wrong-comparison""".split()  # noqa: SIM905
 
 
 @contextmanager
@@ -63,6 +67,16 @@ def find_repair(runner: Runner) -> Repair | None:
     if not found or found.is_whole and not passes_probe(runner, found):
         return None
     return modest(runner, found, [*chain(*by_rank)])
+
+
+@harmless()
+def find_slip(runner: Runner) -> Edit | None:
+    """The one slip behind a known mistake. Other edits often pass by a detour when the idea is wrong."""
+    edits = edits_of(runner.code, runner.quantities.code.tree, runner.watch.variables)
+    slips = [edit for edit in edits if edit.id in SLIPS and not edit.rank]
+    slips += [edit for edit in edits if edit.id == "wrong-variable" and isinstance(edit.slot[0], ast.Return)]
+    found = [edit for edit in slips if passes(runner, [edit])]
+    return found[0] if len({runner.code.line_of(edit.at) for edit in found}) == 1 else None
 
 
 def _best_first(runner: Runner, by_rank: list[list[Edit]]) -> Repair | None:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from cbow_course.grading.evidence import parameters
 from cbow_course.grading.repair.borrowing import is_rounded, loans, numbers_in
 from cbow_course.grading.repair.code import Edit, get
 from cbow_course.grading.repair.edits import edits_of
@@ -49,6 +50,10 @@ def _edits_in_order(runner: Runner) -> list[Edit]:
     stopped_at = runner.watch.raised_at if runner.shown.outcome.error else None
     edits = edits_of(runner.code, runner.quantities.code.tree, runner.watch.variables)
     edits += [*twin_edits(edits)]
+    # A test that raises may be needed in another form. To switch it off only hides the error.
+    edits = [
+        e for e in edits if not (isinstance(e.at, ast.If) and runner.code.places[id(e.at)][:2] == stopped_at)
+    ]
     return sorted(edits, key=lambda edit: runner.code.places[id(edit.at)][:2] != stopped_at)
 
 
@@ -78,14 +83,18 @@ def _sparing(edit: Edit, needed: Sequence[float]) -> Edit:
 
 
 def _with_earlier_steps(edit: Edit, bypassed: Mapping[ast.AST, list[ast.AST]], cleared: set[ast.AST]) -> Edit:
-    if edit.id not in ("wrong-variable", "wrong-operator") or edit.twins:
+    if edit.id not in ("wrong-variable", "wrong-operator", "wrong-sign") or edit.twins:
         return edit
-    steps = bypassed.get(edit.at.right if _inverts(edit) else edit.at, ())  # type: ignore[attr-defined]
-    return replace(edit, earlier=tuple(each for each in steps if each not in cleared)) if steps else edit
+    use = getattr(edit.at, "operand", edit.at) if edit.id == "wrong-sign" else edit.at
+    steps = bypassed.get(edit.at.right if _inverts(edit) else use, ())  # type: ignore[attr-defined]
+    if use is edit.at:  # with `-u`, the reference has the value of u with either sign
+        steps = [each for each in steps if each not in cleared]
+    return replace(edit, earlier=tuple(steps)) if steps else edit
 
 
 def _inverts(edit: Edit) -> bool:
-    return isinstance(edit.at, ast.BinOp) and {type(edit.at.op), type(edit.new.op)} == {ast.Mult, ast.Div}
+    ops = {type(getattr(each, "op", None)) for each in (edit.at, edit.new)}
+    return isinstance(edit.at, ast.BinOp) and ops == {ast.Mult, ast.Div}
 
 
 def _only_readings(function: ast.AST) -> dict[ast.AST, list[ast.AST]]:
@@ -96,7 +105,8 @@ def _only_readings(function: ast.AST) -> dict[ast.AST, list[ast.AST]]:
         [n for n in ast.walk(function) if isinstance(n, ast.Assign)],
     )
     once = (node for node in names if counts[node.id] == 1)
-    return {node: [step for step in steps if root(step.targets[0]) == node.id] for node in once}
+    sets = {step: {*map(root, getattr(step.targets[0], "elts", step.targets))} for step in steps}
+    return {node: [step for step in steps if node.id in sets[step]] for node in once}
 
 
 def _negative_numbers(runner: Runner) -> set[Mark | None]:
@@ -154,7 +164,10 @@ def _cleared_lines(runner: Runner) -> set[Line]:
             place = runner.code.places[id(node)]
             lines.add((place.function, place.statement))
             right |= {n.id for n in ast.walk(node.value) if isinstance(n, ast.Name)} - arguments
-    return lines - {runner.watch.raised_at}
+    # A right value in an argument that must stay as it is has gone to the wrong place.
+    kept = {name for i, name in enumerate(parameters(runner.unedited)) if i in runner.shown.outcome.changed}
+    misplaced = {at for at, changes in runner.watch.lines.items() if kept & {*changes}}
+    return lines - {runner.watch.raised_at} - misplaced
 
 
 def _sort(value: Any) -> object:

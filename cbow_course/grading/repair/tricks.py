@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from cbow_course.grading.repair.code import Edit, get, slots
-from cbow_course.grading.repair.pieces import function_name, text
+from cbow_course.grading.repair.pieces import function_name, readings, text
 from cbow_course.grading.repair.proof import Repair, is_whole_numbers
 from cbow_course.grading.repair.runner import Runner
 from cbow_course.grading.trial import Trial
@@ -27,7 +27,14 @@ def modest(runner: Runner, repair: Repair, every: Sequence[Edit]) -> Repair:
         told = {edit: replace(e, fault=e.among_others or e.fault, advice="") for edit, e in told.items()}
     sure = tuple(told[each] for each in repair.sure if each in told)
     rival = (repair.rival or _double(runner, repair, every)) if repair.edits[0] in told.values() else None
-    return replace(repair, edits=tuple(told.values()), sure=sure, rival=rival)
+    edits = (replace(new, is_shown=_is_shown(runner, repair, old)) for old, new in told.items())
+    return replace(repair, edits=tuple(edits), sure=sure, rival=rival)
+
+
+def _is_shown(runner: Runner, repair: Repair, edit: Edit) -> bool:
+    """The case on the card fails without it."""
+    copy = runner.copy([each for each in repair.edits if each is not edit]) if repair.edits[1:] else None
+    return not (copy and runner.run(copy, runner.first)[0].passed)
 
 
 def _double(runner: Runner, repair: Repair, every: Sequence[Edit]) -> Edit | None:
@@ -126,6 +133,8 @@ def _holds_ids(runner: Runner, node: ast.AST) -> bool:
 
 def _prunings(runner: Runner, edit: Edit) -> list[Edit]:
     """The code round an edit, cut down to one part. If that will do, the edit only cancels the rest."""
+    if edit.id == "extra-factor" and not readings(edit.new):  # if any number will do, it is switched off
+        return [replace(edit, new=ast.Constant(0))]
     if edit.id in NEVER_PRUNED or edit.new in ast.walk(edit.at):
         return []
     around = [

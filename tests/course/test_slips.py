@@ -1,0 +1,125 @@
+"""A card points at the code that is there, and guesses at none that is not."""
+
+import cProfile
+import re
+
+import pytest
+from test_causes import in_a_cell
+
+from cbow_course import grade
+from cbow_course.catalog import course, exercise
+
+COPY = "new = W.copy()\nfor c in context:\n    new[c] -= lr * EH / len(context)\n"
+STEP = """new_W, new_W_out, E = W.copy(), W_out.copy(), 0
+h, ids = W[context].mean(axis=0), np.append(target, negatives)
+t = np.arange(len(ids)) == 0
+u = h @ W_out[:, ids]
+e = sigmoid(u) - t
+np.add.at(new_W_out.T, ids, -lr * np.outer(e, h))
+for c in context:
+    W[c] -= lr * W_out[:, ids] @ e / len(context)
+return new_W, new_W_out, np.logaddexp(0, np.where(t, -u, u)).sum()"""
+DIFFERENCES = """g = np.zeros(x.shape)
+for i in np.ndindex(x.shape):
+    d = np.zeros(x.shape)
+    d[i] = eps
+    up = (f(x + d) - f(x)) / eps
+    down = (f(x) - f(x - d)) / eps
+    g[i] = (up - down) / 2
+return g"""
+NDITER = """g, it = np.zeros(x.shape), np.nditer(x, flags=["multi_index"])
+while not it.finished:
+    d = np.zeros(x.shape)
+    d[it.multi_index] = eps
+    g[it.multi_index] = (f(x + d) + f(x - d)) / (2 * eps)
+    it.iternext()
+return g"""
+PAIRS = """found = []
+for i, j in np.ndindex(len(ids), len(ids)):
+    if i != j and abs(i - j) <= radii[j] and (ids[i], ids[j]) not in found:
+        found.append((ids[i], ids[j]))
+return found"""
+TIMING = (
+    "step()\nwait()\nt = clock()\nfor _ in range(repeats):\n    step()\nwait\nreturn (clock() - t) / repeats"
+)
+
+
+def card(name, source):
+    return grade(in_a_cell(name, source), name)
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "mistake", "line"),
+    [
+        ("update_input", COPY + "    return new", "only-first-word-moves", "line 5: `return new`"),
+        ("update_input", COPY + "return W", "input-vectors-not-updated", "computed, in `new`"),
+        ("seconds_per_step", TIMING, "never-waits", "`wait` is named, but not called"),
+        ("words_per_second", "return (ids > 0).sum() * epochs / seconds", "word-zero-left-out", "`ids > 0`"),
+    ],
+)
+def test_a_known_mistake_that_comes_from_a_slip_keeps_its_id_and_gets_its_line(name, source, mistake, line):
+    verdict = card(name, source)
+    assert verdict.mistake == mistake and line in verdict.message, verdict.message
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("update_input", "new = W.copy()\nnew[context[0]] -= lr * EH / len(context)\nreturn new"),
+        ("hidden_error", "return np.average(W_out * e, axis=1)"),  # a factor len(e) would pass too
+    ],
+)
+def test_a_known_mistake_that_comes_from_an_idea_blames_no_line(name, source):
+    verdict = card(name, source)
+    assert verdict.mistake in {each.id for each in exercise(name).mistakes}
+    assert not re.search("See line|loop", verdict.message), verdict.message
+
+
+def test_no_known_mistake_guesses_at_a_slip_that_the_grader_can_prove():
+    causes = {each.cause for name in course().notebooks for each in exercise(name).mistakes}
+    assert not [each for each in causes if re.search(r"Look for (a )?(`?return|=)|Usually", each)]
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "true", "false"),
+    [
+        ("input_weight_slope", "return -EH_i / (C - 1)", "`C - 1` is off by one", "complement"),
+        ("negative_sampling_step", STEP, "`W` is the wrong variable in `W[c]`", "`copy` does not"),
+        ("numerical_gradient", DIFFERENCES, "`up - down` has the wrong sign", "gradient: the two sides"),
+        ("numerical_gradient", NDITER, "line 6", "Iterator"),
+        ("two_path_slope", "return 3 * (2 * x / (x**2 + 1))", "has no `log`", "right so far"),
+        ("shared_word_gradient", "C = 3\nreturn EH_1 / C + EH_2 / C", "lacks the factor `2`", "wrong number"),
+        ("wrong_sign_loss", "u, Z = 0.1514, 7.7317\nreturn -u - np.log10(Z)", "line 2", "Z` has"),
+        ("skip_gram_pairs", PAIRS, "neighbour's radius", "order"),
+        ("chance_in_window", "return (R - d) / (R + 1)", "`R + 1` is off by one", "a term with `1`"),
+        ("tokenize", "return re.findall(r'\\W+', text.lower())", r'`r"\W+"`', r"\\W"),
+        (
+            "relevance_error",
+            "m = np.sum(a * g)\nreturn a * (m - g)",
+            "error: the two sides",
+            "error: `np.sum",
+        ),
+        (
+            "turn_loss_and_slope",
+            "s = 1 / (1 + exp(-u))\nreturn t * log(s) + (1 - t) * log(1 - s), s - (1 - t)",
+            "The size is right",
+            "with that mended",
+        ),
+    ],
+)
+def test_a_card_blames_the_faulty_code(name, source, true, false):
+    message = card(name, source).message
+    assert true in message and false not in message, message
+
+
+def test_the_card_shows_the_output_that_its_cause_is_about():
+    verdict = card(
+        "loss_of_climbed", "ours = -np.log10(0.1144)\nblind = -np.log10(0.125)\nreturn ours, blind"
+    )
+    assert "line 3" in verdict.message and "equal probabilities:" in verdict.evidence, verdict.message
+
+
+def test_a_card_comes_under_a_profiler_too():
+    with cProfile.Profile():
+        verdict = card("hidden_layer", "return W[context].sum(axis=0) / (len(context) + 1)")
+    assert "off by one" in verdict.symptom
