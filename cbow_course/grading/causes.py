@@ -137,6 +137,9 @@ def _searched(
     else:
         hard = None if trait_of(trials) or known or read else hard_input(exercise, trials)
         better = [*known, *read, *filter(None, [hard])]
+        if known[1:] and known[1].id and findings[0].id not in VAGUE and not trait_of(trials):
+            # What is seen is one of the two, and would read as a third.
+            better[0], findings = replace(known[0], id=findings[0].id), findings[1:]
         if runner and all(each.id in ("unfinished", "ignored-argument") for each in better):
             better += _followed(runner, answer, is_first=not better)
     return _merged(findings, better)
@@ -171,7 +174,7 @@ def _known_and_more(exercise: Exercise, trials: Sequence[Trial], read: list[Find
         return [_as_finding(rounded), Finding(None, _("there is more: the numbers are rounded too much"))]
     if not parts and (disguised := known_in_disguise(exercise, trials)):
         mistake, factor = disguised
-        more = _("there is more: the result also has its rows and columns swapped")
+        more = _("there is more: check the axes too, since the result comes out transposed")
         if factor is not None:
             more = _("there is more: the result also has an extra factor of {factor:.4g}").format(
                 factor=factor
@@ -220,14 +223,16 @@ def _from_whole_repair(
     if exercise.symbols and read and any(edit.id == "wrong-number" for edit in edits):
         return read  # in a formula, another number can make up for a fault that is elsewhere
     # The whole result says more than a piece that is added.
-    adds = (edit.rank > 1 or repair.edits[1:] and edit.id == "missing-factor" for edit in repair.edits)
-    if any(adds) or any(each.id == "concatenated" for each in read):
+    adds = any(edit.rank > 1 or repair.edits[1:] and edit.id == "missing-factor" for edit in repair.edits)
+    if adds and any(each.latex for each in read) and (edits[1:] or edits[0].id == "hard-coded"):
+        return read  # algebra offers many such ways, and few are the learner's
+    if adds or any(each.id == "concatenated" for each in read):
         return [*read, *edits]
     # Beside two edits, a formula's fault would be their joint effect, and read as a third.
-    again = [each for each in read if each.id == edits[0].id != "wrong-sign" and not edits[1:]]
-    again = [
-        replace(each, symptom=fill(_("in other words, {symptom}"), symptom=each.symptom)) for each in again
-    ]
+    same = [each for each in read if each.id == edits[0].id != "wrong-sign" and not edits[1:]]
+    again = (
+        replace(each, symptom=fill(_("in other words, {symptom}"), symptom=each.symptom)) for each in same
+    )
     return [*edits, *again, *(each for each in read if each.id == "ignored-argument")]
 
 

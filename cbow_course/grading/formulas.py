@@ -224,6 +224,8 @@ def _factor(yours: Any, right: Any) -> Iterator[Fault]:
     ratio = top / bottom
     is_negated = top.could_extract_minus_sign() and not top.has(sympy.Add)
     top = -top if is_negated else top
+    if top.could_extract_minus_sign() and (sums := [each for each in top.args if each.is_Add]):
+        top = (-top / sums[0]) * -sums[0]  # y*(1 - y), as it is usually written, and not -y*(y - 1)
     divides, divided = _is_divided(right, top), _is_divided(yours, bottom)
     has, needs = (bottom, top) if divides else (top, bottom)
     is_written = yours.has(has) and right.has(needs) and not (top.is_number and bottom.is_number)

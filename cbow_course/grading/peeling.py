@@ -82,7 +82,8 @@ def known_in_disguise(exercise: Exercise, trials: Sequence[Trial]) -> tuple[Mist
     for mistake in exercise.mistakes:
         runs = [try_case(exercise, mistake.wrong, trial.case, trial.expected) for trial in trials]
         for factor in fits([next(iter(run.outcome.parts), None) for run in runs]):
-            return mistake, factor
+            if factor is not None or same_shape(yours[0].T, trials[0].expected[0]):
+                return mistake, factor
     return None
 
 

@@ -149,7 +149,11 @@ def _words(items: list[Any]) -> list[list[str]]:
 def _missing_and_extra(name: str, missing: list[Any], extra: list[Any], unit: Unit) -> Finding:
     right, yours = _words(missing), _words(extra)
     # One item may be another one backwards by chance.
-    if extra[1:] and right != yours and sorted(map(sorted, right)) == sorted(map(sorted, yours)):
+    if (
+        (extra[1:] or unit is not ITEMS)
+        and right != yours
+        and sorted(map(sorted, right)) == sorted(map(sorted, yours))
+    ):
         return Finding("wrong-order", fill(_(unit.order_inside), name=name, some=_some(extra[:1])))
     if missing and extra:
         return Finding(

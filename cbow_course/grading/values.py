@@ -110,7 +110,7 @@ def _array_text(value: Any, number: Callable[[Any], str]) -> str:
     return np.array2string(
         value,
         formatter={"float_kind": number},
-        threshold=60,
+        threshold=70,
         edgeitems=3,
         max_line_width=100,
         separator=" " if value.dtype.kind == "f" else ", ",

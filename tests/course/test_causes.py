@@ -181,7 +181,7 @@ def test_the_cause_is_named(row):
             ["reverse order", "ranked by dot product"],
         ),
         ("cat_hidden", "return [0.48, 0.42, 0.36]", ["column of", "rounded too much"]),
-        ("batch_output_gradient", "return np.outer(D.sum(0), H.sum(0))", ["all the examples", "swapped"]),
+        ("batch_output_gradient", "return np.outer(D.sum(0), H.sum(0))", ["all the examples", "transposed"]),
         ("batch_hidden", "return W[contexts].sum(1) / len(contexts)", ["never uses its argument `mask`"]),
     ],
 )

@@ -39,6 +39,10 @@ for i, j in np.ndindex(len(ids), len(ids)):
     if i != j and abs(i - j) <= radii[j] and (ids[i], ids[j]) not in found:
         found.append((ids[i], ids[j]))
 return found"""
+SHIFTED = "m = max(u_O, u_1, u_2)\nreturn -u_O + log(exp(u_O - m) + exp(u_1 - m) + exp(u_2 - m))"
+DIVIDE = """n = np.linalg.norm(vectors, axis=1, keepdims=True)
+return np.divide(vectors, n, out=np.zeros_like(vectors), where=n != 0)"""
+HELPER = "one = 1\ndef d(s):\n    return s * (1 - s)\nreturn (s_O - 1) * d(s_O), s_n * d(s_n)"
 TIMING = (
     "step()\nwait()\nt = clock()\nfor _ in range(repeats):\n    step()\nwait\nreturn (clock() - t) / repeats"
 )
@@ -85,12 +89,25 @@ def test_no_known_mistake_guesses_at_a_slip_that_the_grader_can_prove():
     [
         ("input_weight_slope", "return -EH_i / (C - 1)", "`C - 1` is off by one", "complement"),
         ("negative_sampling_step", STEP, "`W` is the wrong variable in `W[c]`", "`copy` does not"),
-        ("numerical_gradient", DIFFERENCES, "`up - down` has the wrong sign", "gradient: the two sides"),
+        ("numerical_gradient", DIFFERENCES, "the sign before `down`", "gradient: the two sides"),
         ("numerical_gradient", NDITER, "line 6", "Iterator"),
         ("two_path_slope", "return 3 * (2 * x / (x**2 + 1))", "has no `log`", "right so far"),
         ("shared_word_gradient", "C = 3\nreturn EH_1 / C + EH_2 / C", "lacks the factor `2`", "wrong number"),
         ("wrong_sign_loss", "u, Z = 0.1514, 7.7317\nreturn -u - np.log10(Z)", "line 2", "Z` has"),
         ("skip_gram_pairs", PAIRS, "neighbour's radius", "order"),
+        (
+            "words_per_second",
+            "n = (ids >= 0).sum()\nt = epochs * seconds\nreturn n / t",
+            "line 3",
+            "operator",
+        ),
+        ("hidden_error", "return np.array([x * W_out[:, j] for j, x in enumerate(e)])", "not added", "more"),
+        ("window_score_slope", "a = n_j * (y_j - 1)\nb = y_j\nreturn a + b", "argument `C`", "not belong"),
+        ("loss_from_scores", SHIFTED, "lacks a term with `m`", "not belong"),
+        ("unit_rows", DIVIDE, "stays an integer array", "not belong"),
+        ("sampled_slopes", "return 1 / s_O * s_O * (1 - s_O), 1 / (1 - s_n)", "wrong sign", "two sides"),
+        ("sampled_slopes", HELPER, "should not be used at all", "has the wrong value"),
+        ("score_slope", "return (y_j - t_j) * y_j * (1 - y_j)", "factor `y_j*(1 - y_j)`", "y_j - 1"),
         ("chance_in_window", "return (R - d) / (R + 1)", "`R + 1` is off by one", "a term with `1`"),
         ("tokenize", "return re.findall(r'\\W+', text.lower())", r'`r"\W+"`', r"\\W"),
         (

@@ -18,7 +18,7 @@ def slope_cases(rng: np.random.Generator) -> Iterator[Case]:
     for sign, t in (1, 1), (1, 0), (-1, 1), (-1, 0), (2, 0), (-2, 1):
         yield Case(
             (sign * round(float(rng.uniform(0.3, 1.5)), 2), t),
-            _("σ(u) for turn 1 (if you give σ(u) to turn 0, your code got 1 - t)"),
+            _("σ(u) for turn 1 (code that gives it to turn 0 is called with the other turn)"),
         )
 
 

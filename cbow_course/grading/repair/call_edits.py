@@ -81,7 +81,11 @@ def call_changes(node: ast.Call, parent: ast.AST, scope: Scope) -> Iterator[Chan
         mirrored = changed(node, args=[ast.UnaryOp(ast.USub(), each) for each in node.args])
         fault = _("the minus is on the wrong side of the brackets of {what}").format(what=text(node))
         yield ast.UnaryOp(ast.USub(), mirrored), "wrong-sign", fault, 1
-    subjects = [*node.args[:2], *([node.func.value] if isinstance(node.func, ast.Attribute) else [])]
+    is_choice = called in ("max", "min") and node.args[2:]  # to keep one of many would be another formula
+    subjects = [
+        *node.args[: 0 if is_choice else 2],
+        *([node.func.value] if isinstance(node.func, ast.Attribute) else []),
+    ]
     for subject in (
         subjects if called != "array" else ()
     ):  # a list would only hide a fault of the array's type
@@ -99,6 +103,8 @@ def call_changes(node: ast.Call, parent: ast.AST, scope: Scope) -> Iterator[Chan
                 option=keyword.arg
             )
             yield changed(node, keywords=renamed), "wrong-option", fault, 0
+        if keyword.arg == "out" and "where" in keywords:  # the rest would be whatever the memory holds
+            continue
         rest = [each for each in node.keywords if each is not keyword]
         yield (
             changed(node, keywords=rest),

@@ -74,6 +74,7 @@ def _replacements(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> 
                 )
             if not isinstance(op, ast.Add | ast.Mult):
                 fault = _("the two sides of {what} are the wrong way round").format(what=text(node))
+                fault = is_sum and isinstance(left, ast.Constant) and _sign_of_product(parent) or fault
                 yield changed(node, left=right, right=left), "operands-swapped", fault, 0
             yield from _brackets(node) if is_sum else ()
             if isinstance(op, ast.Mult) and isinstance(left, ast.UnaryOp):

@@ -99,6 +99,10 @@ def function_name(call: ast.Call) -> str:
 
 def operator_fault(old: ast.operator, new: type, node: ast.AST) -> tuple[str, str]:
     what, sign = text(node), SIGNS[type(old)]
+    if isinstance(node, ast.BinOp) and {type(old), new} == {ast.Add, ast.Sub}:
+        return "wrong-sign", _("in {what}, the sign before {part} is wrong").format(
+            what=what, part=text(node.right)
+        )
     if isinstance(old, ast.Add) and new is ast.Sub:
         return "wrong-sign", _("{what} has the wrong sign: it adds").format(what=what)
     if isinstance(old, ast.Sub) and new is ast.Add:

@@ -161,6 +161,15 @@ def confirmed(runner: Runner, repair: Repair) -> Repair:
     return replace(repair, sure=tuple(sure))
 
 
+def helps_alone(runner: Runner, edit: Edit) -> bool:
+    """It leads to a value of the reference's, mends a case, or leaves a known mistake."""
+    copy = runner.copy([edit])
+    alone = copy and verified(runner, (edit,), copy, patient=True)
+    if alone and (share_mended(runner, alone) or known_mistake(runner.exercise, alone.trials)):
+        return True
+    return bool(_reached(runner, [edit]) - _reached(runner, ()))
+
+
 def _reached(runner: Runner, edits: Sequence[Edit]) -> set[Mark | None]:
     return runner.values(edits).marks(runner.shown) & runner.quantities.marks(runner.shown)
 

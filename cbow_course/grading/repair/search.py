@@ -75,6 +75,7 @@ def find_slip(runner: Runner) -> Edit | None:
     edits = edits_of(runner.code, runner.quantities.code.tree, runner.watch.variables)
     slips = [edit for edit in edits if edit.id in SLIPS and not edit.rank]
     slips += [edit for edit in edits if edit.id == "wrong-variable" and isinstance(edit.slot[0], ast.Return)]
+    slips += [edit for edit in edits if getattr(edit.at, "attr", "") == "flatten"]  # it makes a copy
     found = [edit for edit in slips if passes(runner, [edit])]
     return found[0] if len({runner.code.line_of(edit.at) for edit in found}) == 1 else None
 

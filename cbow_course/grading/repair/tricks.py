@@ -8,7 +8,7 @@ import numpy as np
 
 from cbow_course.grading.repair.code import Edit, get, slots
 from cbow_course.grading.repair.pieces import function_name, readings, text
-from cbow_course.grading.repair.proof import Repair, is_whole_numbers
+from cbow_course.grading.repair.proof import Repair, helps_alone, is_whole_numbers
 from cbow_course.grading.repair.runner import Runner
 from cbow_course.grading.trial import Trial
 from cbow_course.grading.values import agree, is_finite, is_numeric
@@ -21,6 +21,12 @@ NEVER_PRUNED = ("wrong-variable", "wrong-sign", "wrong-comparison", "extra-term"
 
 def modest(runner: Runner, repair: Repair, every: Sequence[Edit]) -> Repair:
     """The repair as a card may tell it."""
+    if _may_be_one_fault(runner, repair):
+        says = _("it passes after two changes, and one of them is in {what}"), _("the other is in {what}")
+        ordered = sorted(repair.edits, key=lambda edit: runner.code.places[id(edit.at)].number)
+        faults = {edit: each.format(what=text(edit.at)) for edit, each in zip(ordered, says)}
+        places = (replace(edit, fault=fault, among_others="", earlier=()) for edit, fault in faults.items())
+        return replace(repair, edits=tuple(places))
     needed = [each for each in repair.edits if not _is_idle(runner, repair, each)] or repair.edits
     told = {edit: _retold(runner, repair, edit, every) for edit in needed}
     if len(needed) < len(repair.edits):  # then the others do not show that the rest is right
@@ -29,6 +35,15 @@ def modest(runner: Runner, repair: Repair, every: Sequence[Edit]) -> Repair:
     rival = (repair.rival or _double(runner, repair, every)) if repair.edits[0] in told.values() else None
     edits = (replace(new, is_shown=_is_shown(runner, repair, old)) for old, new in told.items())
     return replace(repair, edits=tuple(edits), sure=sure, rival=rival)
+
+
+def _may_be_one_fault(runner: Runner, repair: Repair) -> bool:
+    """Of two edits, neither helps alone. Together they may only go round it."""
+    if len(repair.edits) != 2 or not repair.is_whole or repair.doubt:
+        return False
+    if runner.shown.outcome.error or not runner.shown.case.args:  # then nothing shows that an edit helps
+        return False
+    return not any(edit.twins or helps_alone(runner, edit) for edit in repair.edits)
 
 
 def _is_shown(runner: Runner, repair: Repair, edit: Edit) -> bool:
@@ -68,6 +83,9 @@ def _retold(runner: Runner, repair: Repair, edit: Edit, every: Sequence[Edit]) -
     for other in _plainer(runner, repair, edit, every)[:TRIES]:
         if _does_as_well(runner, repair, edit, other):
             return other
+    if not edit.id.startswith("extra-") and (place := _switched_off(runner, repair, edit)):
+        fault = _("either {what} is wrong, or it should not be used at all").format(what=text(place))
+        return replace(edit, fault=fault, among_others="")
     if place := _only_the_place(runner, repair, edit):
         return replace(edit, fault=_("{what} has the wrong value").format(what=text(place)), among_others="")
     return edit
@@ -88,6 +106,18 @@ def _plainer(runner: Runner, repair: Repair, edit: Edit, every: Sequence[Edit]) 
 
 def _kind(edit: Edit) -> str:
     return "wrong-order" if edit.id == "operands-swapped" else edit.id
+
+
+def _switched_off(runner: Runner, repair: Repair, edit: Edit) -> ast.AST | None:
+    """A whole statement's value, if the edit only makes it 0 or 1, so that its later use has no effect."""
+    values = (
+        s for s in slots(runner.code.tree) if isinstance(s[0], ast.Assign | ast.Return) and s[1] == "value"
+    )
+    for slot in (each for each in values if edit.at in ast.walk(get(each)) and readings(get(each))):
+        off = (replace(edit, slot=slot, new=ast.Constant(number), at=get(slot)) for number in (0, 1))
+        if any(_does_as_well(runner, repair, edit, each) for each in off):
+            return get(slot)
+    return None
 
 
 def _only_the_place(runner: Runner, repair: Repair, edit: Edit) -> ast.AST | None:
@@ -133,8 +163,6 @@ def _holds_ids(runner: Runner, node: ast.AST) -> bool:
 
 def _prunings(runner: Runner, edit: Edit) -> list[Edit]:
     """The code round an edit, cut down to one part. If that will do, the edit only cancels the rest."""
-    if edit.id == "extra-factor" and not readings(edit.new):  # if any number will do, it is switched off
-        return [replace(edit, new=ast.Constant(0))]
     if edit.id in NEVER_PRUNED or edit.new in ast.walk(edit.at):
         return []
     around = [
