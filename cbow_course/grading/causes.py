@@ -28,7 +28,7 @@ from cbow_course.grading.repair.following import (
     unused_values,
 )
 from cbow_course.grading.repair.nudging import unmoved
-from cbow_course.grading.repair.pieces import text
+from cbow_course.grading.repair.pieces import located
 from cbow_course.grading.repair.proof import Repair, right_parts, share_mended
 from cbow_course.grading.repair.quantities import quantities_of
 from cbow_course.grading.repair.runner import Runner
@@ -269,7 +269,7 @@ def _in_words(runner: Runner, edits: Sequence[Edit], alone: bool = False) -> lis
     for edit in sorted(edits, key=lambda edit: (not edit.is_shown, runner.code.places[id(edit.at)].number)):
         own = dict.fromkeys(runner.code.line_of(each.at) for each in (edit, *edit.twins))
         new = [line for line in own if line not in lines]
-        others = [text(each.at) for each in edit.twins if edit.id != "variables-swapped"]
+        others = [located(each.at, each.slot[0]) for each in edit.twins if edit.id != "variables-swapped"]
         before = [runner.code.line_of(each) for each in edit.earlier]
         cause = sentences(
             fill(_("The same goes for {others}."), others=listed(others)) if others else "",

@@ -43,6 +43,15 @@ SHIFTED = "m = max(u_O, u_1, u_2)\nreturn -u_O + log(exp(u_O - m) + exp(u_1 - m)
 DIVIDE = """n = np.linalg.norm(vectors, axis=1, keepdims=True)
 return np.divide(vectors, n, out=np.zeros_like(vectors), where=n != 0)"""
 HELPER = "one = 1\ndef d(s):\n    return s * (1 - s)\nreturn (s_O - 1) * d(s_O), s_n * d(s_n)"
+REJOINING = """out = []
+for token in sentence:
+    if out and (out[-1].split("_")[-1], token) in phrases:
+        out[-1] += "_" + token
+    else:
+        out.append(token)
+return out"""
+FLAT = """V, N = matrix.shape
+np.add.at(matrix.ravel(), (ids[..., None] * V + np.arange(N)).ravel(), rows.ravel())"""
 TIMING = (
     "step()\nwait()\nt = clock()\nfor _ in range(repeats):\n    step()\nwait\nreturn (clock() - t) / repeats"
 )
@@ -108,6 +117,9 @@ def test_no_known_mistake_guesses_at_a_slip_that_the_grader_can_prove():
         ("sampled_slopes", "return 1 / s_O * s_O * (1 - s_O), 1 / (1 - s_n)", "wrong sign", "two sides"),
         ("sampled_slopes", HELPER, "should not be used at all", "has the wrong value"),
         ("score_slope", "return (y_j - t_j) * y_j * (1 - y_j)", "factor `y_j*(1 - y_j)`", "y_j - 1"),
+        ("cat_hidden", "return [1 / (1 + exp(-z)) for z in (-0.491, -0.23, 0.065)]", "wrong", "wrong number"),
+        ("join_phrases", REJOINING, "new_york_city", "wrong number"),
+        ("add_flat", FLAT, "`V` is the wrong variable", "line 2"),
         ("chance_in_window", "return (R - d) / (R + 1)", "`R + 1` is off by one", "a term with `1`"),
         ("tokenize", "return re.findall(r'\\W+', text.lower())", r'`r"\W+"`', r"\\W"),
         (

@@ -151,8 +151,8 @@ loss.mistake(
 unbalanced = loss.mistake(
     "shift-in-one-place",
     "the result is off by a multiple of the largest score",
-    "Unlike in the softmax, a shift inside the log does not cancel by itself. Either add it back once, "
-    "or shift the target's score too.",
+    "Unlike in the softmax, a shift inside the log does not cancel by itself. Make up for it exactly once: "
+    "add it back, or else shift the target's score too.",
     LOG_SUM_EXP,
 )
 unbalanced(lambda u, target: reference.loss(u, target) - u.max())

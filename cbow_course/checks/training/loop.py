@@ -139,7 +139,7 @@ mistake(*usual("last-batch-dropped"))(Loop(full_batches_only=True))
 mistake(
     "no-decay",
     "the learning rate never falls",
-    "Each step needs its own rate. Check that s grows, and that the step uses the new rate.",
+    "The rate of step s is lr * (1 - s / S).",
 )(Loop(rates=lambda K, epochs: np.ones(K * epochs)))
 for restarting in (
     lambda K, epochs: np.tile(falling(K), epochs),

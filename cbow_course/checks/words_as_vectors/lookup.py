@@ -57,8 +57,8 @@ lookup_formula.mistake(
 
 lookup_formula.mistake(
     "one-row-only",
-    "the result is always row 1 of W",
-    "That is right only for x = [0, 1, 0]. The formula must use x, and work for any three numbers.",
+    "the result is one row of W, as it stands",
+    "That is right only for a one-hot x. The formula must work for any three numbers in x.",
 )(of_arrays(lambda x, w: w.reshape(3, 2)[1]))
 
 lookup_formula.mistake(

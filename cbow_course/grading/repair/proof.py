@@ -10,6 +10,7 @@ from cbow_course.grading.exercise import Answer, Exercise, Wrong
 from cbow_course.grading.known import known_mistake
 from cbow_course.grading.observations import wrong_parts
 from cbow_course.grading.repair.code import Edit
+from cbow_course.grading.repair.pieces import source
 from cbow_course.grading.repair.progress import digest, progress
 from cbow_course.grading.repair.runner import Runner
 from cbow_course.grading.repair.watching import Mark, Stopped, Watch, mark
@@ -71,7 +72,9 @@ def _rewrites(a: Edit, b: Edit) -> bool:
     """Each brings in something new, so that little of the learner's formula is left."""
     if a.id == "wrong-variable" and b.id == "missing-step" and b.rank > 1:
         return True
-    return a.id == "wrong-operator" and b.id == "hard-coded" and b.slot[0] is a.at
+    if a.id == "wrong-operator" and b.id == "extra-step" and b.at in ast.walk(a.at):
+        return True
+    return a.id in ("wrong-operator", "extra-factor") and b.id == "hard-coded" and b.slot[0] is a.at
 
 
 def _is_sweeping(edit: Edit) -> bool:
@@ -177,10 +180,8 @@ def _reached(runner: Runner, edits: Sequence[Edit]) -> set[Mark | None]:
 def best_part(runner: Runner, found: Sequence[Repair]) -> Repair | None:
     """One edit that mends most failing cases, or that leaves a known mistake."""
     single = [each for each in found if len(each.edits) == 1 and each.edits[0].rank < 4 and each.is_plain]
+    single = [each for each in single if not _drops_the_rest(each.edits[0])]
     # It must not cost a value that was right.
-    single = [
-        each for each in single if not (each.edits[0].only_alone and each.edits[0].id == "not-returned")
-    ]
     before = _reached(runner, ())
     single = [r for r in single if not r.edits[0].in_right_code or _reached(runner, r.edits) >= before]
     if not runner.shown.case.args:  # a hand calculation, where one of its numbers is hit exactly
@@ -195,6 +196,12 @@ def best_part(runner: Runner, found: Sequence[Repair]) -> Repair | None:
     left = {each_id: each for each in reversed(uncovering) for each_id in _left(runner, each)}
     # If edits lead to different mistakes, they make those mistakes, and do not uncover them.
     return next(iter(left.values())) if len(left) == 1 else None
+
+
+def _drops_the_rest(edit: Edit) -> bool:
+    """It returns an early value, or picks another item than the last, and so other code does nothing."""
+    is_last = edit.id != "wrong-axis" and "-1" in (source(edit.at), source(edit.slot[0]))
+    return is_last or edit.id == "not-returned" and edit.only_alone
 
 
 def is_whole_numbers(parts: Sequence[Any]) -> bool:

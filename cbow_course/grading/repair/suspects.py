@@ -105,7 +105,8 @@ def _only_readings(function: ast.AST) -> dict[ast.AST, list[ast.AST]]:
         [n for n in ast.walk(function) if isinstance(n, ast.Assign)],
     )
     once = (node for node in names if counts[node.id] == 1)
-    sets = {step: {*map(root, getattr(step.targets[0], "elts", step.targets))} for step in steps}
+    targets = {s: getattr(s.targets[0], "elts", []) if isinstance(s.value, ast.Tuple) else [] for s in steps}
+    sets = {step: {*map(root, targets[step] or step.targets[:1])} for step in steps}
     return {node: [step for step in steps if node.id in sets[step]] for node in once}
 
 
