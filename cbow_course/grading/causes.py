@@ -174,6 +174,8 @@ def _known_and_more(exercise: Exercise, trials: Sequence[Trial], read: list[Find
         return [_as_finding(rounded), Finding(None, _("there is more: the numbers are rounded too much"))]
     if not parts and (disguised := known_in_disguise(exercise, trials)):
         mistake, factor = disguised
+        if factor is not None and abs(factor - 1) < 1e-9:  # it differs only on the later cases
+            return _in_part(exercise, mistake, trials)
         more = _("there is more: check the axes too, since the result comes out transposed")
         if factor is not None:
             more = _("there is more: the result also has an extra factor of {factor:.4g}").format(

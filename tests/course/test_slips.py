@@ -52,6 +52,10 @@ for token in sentence:
 return out"""
 FLAT = """V, N = matrix.shape
 np.add.at(matrix.ravel(), (ids[..., None] * V + np.arange(N)).ravel(), rows.ravel())"""
+ITSELF = """U = unit_rows(vectors)
+sims = U @ U[index]
+ranking = np.argsort(sims)[::-1]
+return ranking[:k]"""
 TIMING = (
     "step()\nwait()\nt = clock()\nfor _ in range(repeats):\n    step()\nwait\nreturn (clock() - t) / repeats"
 )
@@ -120,6 +124,7 @@ def test_no_known_mistake_guesses_at_a_slip_that_the_grader_can_prove():
         ("cat_hidden", "return [1 / (1 + exp(-z)) for z in (-0.491, -0.23, 0.065)]", "wrong", "wrong number"),
         ("join_phrases", REJOINING, "new_york_city", "wrong number"),
         ("add_flat", FLAT, "`V` is the wrong variable", "line 2"),
+        ("nearest", ITSELF, "its own neighbour", "factor"),
         ("chance_in_window", "return (R - d) / (R + 1)", "`R + 1` is off by one", "a term with `1`"),
         ("tokenize", "return re.findall(r'\\W+', text.lower())", r'`r"\W+"`', r"\\W"),
         (
