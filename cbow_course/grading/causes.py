@@ -74,9 +74,7 @@ def causes(
         if is_named and may_be_chance(exercise, trials):
             return _exact_slip(exercise, answer, trials, others) or findings
         if is_named:
-            runner = _runner(exercise, answer, trials, others)
-            slip = runner and not findings[1:] and find_slip(runner)
-            return [*findings, *(_in_words(runner, [slip], alone=True) if runner and slip else [])]
+            return findings if findings[1:] else [*findings, *_slip(exercise, answer, trials, others)]
         return _searched(exercise, answer, trials, others, findings)
     except Exception:  # edited code can make any value at all, and that must not cost the learner's verdict
         if STRICT:
@@ -91,6 +89,14 @@ def _runner(
         return Runner(exercise, answer, trials, others)
     except LookupError:
         return None
+
+
+def _slip(
+    exercise: Exercise, answer: Answer, trials: Sequence[Trial], others: Container[str]
+) -> list[Finding]:
+    runner = _runner(exercise, answer, trials, others)
+    edit = runner and find_slip(runner)
+    return _in_words(runner, [edit], alone=True) if runner and edit else []
 
 
 def _exact_slip(
@@ -247,7 +253,7 @@ def _merged(findings: list[Finding], better: list[Finding]) -> list[Finding]:
     kept = [replace(each, cause="") if each.id == "imprecise" else each for each in kept]  # it was a guess
     lead = int(bool(findings) and findings[0].id not in VAGUE)
     # What is seen comes before "with that mended", since it is seen in the code as it stands.
-    named, more = ([each for each in better if bool(each.id) == has_id] for has_id in (True, False))
+    named, more = [each for each in better if each.id], [each for each in better if not each.id]
     return [*kept[:lead], *named, *kept[lead:], *more]
 
 

@@ -139,6 +139,104 @@ def test_no_known_mistake_guesses_at_a_slip_that_the_grader_can_prove():
             "The size is right",
             "with that mended",
         ),
+        (
+            "nearest",
+            "U = unit_rows(vectors)\ns = U @ U[index]\ns[index] = np.inf\nreturn np.argsort(-s)[:k]",
+            "`np.inf` has the wrong sign",
+            "replaces",
+        ),
+        (
+            "paired_interval",
+            "d = np.asarray(b) - np.asarray(a)\nh = k * d.std(ddof=1)\nreturn d.mean() - h, d.mean() + h",
+            "wrong way round",
+            "bracket",
+        ),
+        (
+            "build_vocabulary",
+            "n, ids = Counter(tokens), {}\nfor w in sorted(n):\n    f = 100 * n[w] / len(tokens)\n"
+            "    if f >= min_count:\n        ids[w] = len(ids)\nreturn ids",
+            "has the wrong value",
+            "fixed number",
+        ),
+        (
+            "sigmoid",
+            "u = np.asarray(u, float)\ns = np.zeros_like(u)\nup = u >= 0\n"
+            "s[up] = 1 / (1 + np.exp(-u[up]))\nreturn s",
+            "one of the two outcomes",
+            "exponential",
+        ),
+        (
+            "shared_gradients",
+            "from scipy.special import expit as sigmoid\n"
+            "e = sigmoid((H * R).sum(axis=-1, keepdims=True))\nD = sigmoid(H @ Z.mT)\n"
+            "return e * R + D @ Z, e * H, D.mT @ H",
+            "lacks a term",
+            "minus",
+        ),
+        (
+            "loop_hidden",
+            "h = W[context[0]]\nfor c in context[1:]:\n    h += W[c]\nreturn h / len(context)",
+            "changed in place",
+            "it fails only",
+        ),
+        (
+            "skip_gram_pairs",
+            "n = range(len(ids))\n"
+            "return [(ids[i], ids[j]) for i in n for j in n if 0 < abs(i - j) <= radii[i] // 2]",
+            "dividing by `2`",
+            "ever added",
+        ),
+        (
+            "climbed_probability",
+            "a, b = exp(-0.151), 6.872\nreturn a, a + b, a / b",
+            "`b` in `a / b` lacks a term",
+            "only",
+        ),
+        ("cat_and_dog_after_step", "cat = -0.2966 / 2\ndog = 0\nreturn cat, dog", "step after it", "hold"),
+        ("noise_distribution", "p = np.power(counts, 0.75)\nreturn p / np.sum(counts)", "is fixed", "factor"),
+        (
+            "one_pass_or_two",
+            "cat = [2, 4, -5]\ntree = [2, 4, 3]\nmiddle = [(c + t) / 2 for c, t in zip(cat, tree)]\n"
+            "first = lambda u: exp(u[0]) / sum(map(exp, u))\nonce = first(middle)\n"
+            "return once, (first(cat) + first(tree)) / 2",
+            "line 3",
+            "`sum(map",
+        ),
+        (
+            "skip_gram_pairs",
+            "n = range(len(ids))\n"
+            "return [(ids[i], ids[j]) for i in n for j in n if 0 < abs(i - j) < radii[i]]",
+            "`abs(i - j) < radii[i]` is wrong",
+            "`0 < abs",
+        ),
+        ("score_slope", "err = y_j = t_j\nreturn err", "the second `=`", "wrong variable"),
+        ("score_slope", "return (t_j - y_j) * y_j * (1 - y_j)", "does not belong", "extra factor"),
+        (
+            "nearest",
+            "U = unit_rows(vectors)\nreturn np.argsort(U @ U[index])[::-1][:k]",
+            "its own neighbour",
+            "minus",
+        ),
+        ("softmax", "return np.exp(u - u.max())", "do not add up to 1", "fraction"),
+        ("hidden_error", "terms = W_out * e\nreturn terms.mean(axis=0)", "wrong axis", "line 2"),
+        ("dense", "return (X[:, :, None] * A + b).sum(axis=1)", "times too much", "divided"),
+        (
+            "attention_weights",
+            "S = Q @ K.mT / np.sqrt(Q.shape[-1])\nflat = S.reshape(-1, S.shape[-1])\nreturn softmax(flat)",
+            "a step after it is missing",
+            "does not belong",
+        ),
+        ("input_weight_slope", "a = EH_i / C\nb = 1 / C\nreturn a * b", "line 2", "\n  In `1 / C`"),
+        ("repeated_word_slope", "share = (1 / C) ** n\nreturn -EH_i * share", "is `-C", "wrong sign"),
+        (
+            "turn_loss_and_slope",
+            "s = 1 / (1 + exp(-u))\nreturn t * log(s) + (1 - t) * log(1 - s), (s - t) * s * (1 - s)",
+            "the loss has the wrong sign",
+            "There is more",
+        ),
+        ("softmax", "return np.exp(u) / np.exp(u).sum(axis=0)", "exp that overflows", "may not be all"),
+        ("softmax", "return np.exp(u) / np.exp(u).sum(-1)", "fails for another reason", "may not be all"),
+        ("tokenize", "return re.split(r'\\W+', text)", "fails for another reason", "may not be all"),
     ],
 )
 def test_a_card_blames_the_faulty_code(name, source, true, false):

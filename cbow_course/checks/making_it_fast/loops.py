@@ -1,6 +1,7 @@
 """The learner's kernel. Its values are checked as plain Python, and only a right answer is compiled."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,14 @@ from cbow_course.checks.forward_in_numpy import hidden_layer
 from cbow_course.checks.negative_sampling.samples import REPEATED_NEGATIVE
 from cbow_course.checks.steps.in_place import add_step_on_copies, stepped
 from cbow_course.checks.steps.inheriting import inherit
+from cbow_course.checks.steps.parts import move
 from cbow_course.checks.usual import usual
 from cbow_course.grading import numba_errors
 from cbow_course.grading.exercise import Answer, Case, Exercise, Output, Wrong
 from cbow_course.grading.scope import functions_of, reach
 from cbow_course.language import _
 from cbow_course.reference import making_it_fast as reference
+from cbow_course.reference.negative_sampling import sigmoid
 from cbow_course.support.sections import section
 
 # V, N, the context, and the target with its negatives
@@ -136,42 +139,41 @@ loop_step = Exercise(
 )
 
 
-def faulty_step(fault: str) -> Answer:
-    def wrong(W: Matrix, out_rows: Matrix, context: Ids, outputs: Ids, lr: float) -> None:
-        h, old = W[context].mean(axis=0), out_rows.copy()
-        lr = -lr if fault == "gradient-ascent" else lr
-        read = out_rows if fault == "rows-moved-early" else old
-        u, EH = 0.0, np.zeros_like(h)
-        for k, j in enumerate(outputs):
-            u = read[j] @ h + (u if fault == "score-not-reset" else 0)
-            t = {"label-left-out": False, "label-by-id": j == 0}.get(fault, k == 0)
-            e = 1 / (1 + np.exp(u if fault == "sigmoid-sign" else -u)) - t
-            EH += e * read[j]
-            out_rows[j] -= lr * e * h
-            if fault == "updated-output-weights":
-                EH += e * (out_rows[j] - old[j])
-        for c in context:
-            W[c] -= lr * EH / (1 if fault == "missing-mean-factor" else len(context))
-
-    return wrong
+def step(W: Matrix, out_rows: Matrix, context: Ids, outputs: Ids, lr: float, **parts: Any) -> None:
+    t = parts.pop("labels", lambda outputs: np.arange(len(outputs)) == 0)(outputs)
+    move(W, out_rows.T, context[None], np.ones((1, len(context)), bool), outputs[None], t, lr, **parts)
 
 
-for fault, symptom, cause in [
-    (
-        "rows-moved-early",
-        "a repeated negative is scored with a row that has moved already",
-        "Finish all the errors and all of EH before the first row moves.",
-    ),
-    ("score-not-reset", "each score includes the scores before it", "Every word's sum must start at 0."),
-    ("label-left-out", "the target is treated as a negative", "The first of the outputs has the label 1."),
-    (
-        "label-by-id",
-        "the label 1 goes to the word with id 0",
-        "The target is at position 0 of outputs, and may have any id.",
-    ),
-    ("sigmoid-sign", "it uses σ(−u) for σ(u)", "Check the sign inside exp: a large score must give about 1."),
-]:
-    loop_step.mistake(fault, symptom, cause)(faulty_step(fault))
-for fault in "gradient-ascent", "updated-output-weights", "missing-mean-factor":
-    loop_step.mistake(*usual(fault))(faulty_step(fault))
+def row_by_row(W: Matrix, out_rows: Matrix, context: Ids, outputs: Ids, lr: float, first: str = "") -> None:
+    """With `first`, the errors come from the old rows, and each row moves before it adds to EH."""
+    H, old = W[context].mean(axis=0, keepdims=True), out_rows.copy()
+    for k, j in enumerate(outputs):
+        e = sigmoid(H @ (old if first else out_rows)[j]) - (k == 0)
+        parts = {"hidden": lambda *args: H, "error": lambda Y, T, e=e: e[None], "first": first}
+        step(W, out_rows, context, outputs[[k]], lr, **parts)
+
+
+mistake = loop_step.mistake
+mistake(
+    "rows-moved-early",
+    "a repeated negative is scored with a row that has moved already",
+    "Finish all the errors and all of EH before the first row moves.",
+)(row_by_row)
+mistake("score-not-reset", "each score includes the scores before it", "Every word's sum must start at 0.")(
+    partial(step, predict=lambda U: sigmoid(U.cumsum(axis=1)))
+)
+mistake("label-left-out", "the target is treated as a negative", "The first of the outputs has the label 1.")(
+    partial(step, error=lambda Y, T: Y)
+)
+mistake(
+    "label-by-id",
+    "the label 1 goes to the word with id 0",
+    "The target is at position 0 of outputs, and may have any id.",
+)(partial(step, labels=lambda outputs: outputs == 0))
+mistake(
+    "sigmoid-sign", "it uses σ(−u) for σ(u)", "Check the sign inside exp: a large score must give about 1."
+)(partial(step, predict=lambda U: sigmoid(-U)))
+mistake(*usual("gradient-ascent"))(partial(step, error=lambda Y, T: T - Y))
+mistake(*usual("updated-output-weights"))(partial(row_by_row, first="W_out"))
+mistake(*usual("missing-mean-factor"))(partial(step, count=lambda mask: 1))
 add_step_on_copies(loop_step)

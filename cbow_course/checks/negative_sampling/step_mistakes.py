@@ -14,6 +14,7 @@ from cbow_course.checks.steps.batch_mistakes import (
 )
 from cbow_course.checks.steps.in_place import ON_A_COPY, add_step_on_copies
 from cbow_course.checks.steps.parts import add_once, add_real, move
+from cbow_course.checks.training.hidden import real_sum
 from cbow_course.checks.usual import usual
 from cbow_course.grading.exercise import Section
 from cbow_course.reference.forward_in_numpy import softmax
@@ -80,7 +81,7 @@ in_both(
     section("04", "moving-the-input-vectors"),
     count=lambda mask: 1,
 )
-in_both(*usual("sum-for-mean"), hidden=lambda W, contexts, mask: (W[contexts] * mask[:, :, None]).sum(axis=1))
+in_both(*usual("sum-for-mean"), hidden=real_sum)
 in_single(*usual("updated-weights-in-EH"))(partial(single, first="W_out"))
 in_both(*usual("gradient-ascent"), error=lambda Y, T: T - Y)
 in_both(

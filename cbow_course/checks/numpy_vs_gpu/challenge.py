@@ -100,8 +100,8 @@ def train(sentences: Sentences, W: Matrix, W_out: Matrix, *plan: Any, **parts: A
     return W, W_out
 
 
-def mistake(id: str, *texts: Any, **parts: Any) -> None:
-    cbow_from_scratch.mistake(*((id, *texts) if texts else usual(id)))(partial(train, **parts))
+def mistake(id: str, **parts: Any) -> None:
+    cbow_from_scratch.mistake(*usual(id))(partial(train, **parts))
 
 
 cbow_from_scratch.mistake(
@@ -109,13 +109,11 @@ cbow_from_scratch.mistake(
     "a context reaches into the next sentence",
     "Cut the windows from each sentence alone. Only the batches run across sentences.",
 )(lambda sentences, *rest: train([sum(sentences, [])], *rest))
-mistake(
+cbow_from_scratch.mistake(
     "mean-for-summed-gradients",
     "the gradients of a batch are averaged",
     "This course adds them up. In torch, cross_entropy takes the mean unless you ask for the sum.",
-    input_rate=lambda lr, B: lr / B,
-    output_rate=lambda lr, B: lr / B,
-)
+)(partial(train, input_rate=lambda lr, B: lr / B, output_rate=lambda lr, B: lr / B))
 mistake("negative-start-wraps", context=lambda ids, i, r: ids[i - r : i] + right(ids, i, r))
 mistake("right-side-short", context=lambda ids, i, r: left(ids, i, r) + right(ids, i, r - 1))
 mistake("target-in-context", context=lambda ids, i, r: ids[max(0, i - r) : i + r + 1])

@@ -143,7 +143,7 @@ def additions(node: ast.expr, parent: ast.AST, field: str, scope: Scope) -> Iter
     if not is_factor:
         yield from _factors(node, what, scope)
     if not is_factor or field == "right" and isinstance(getattr(parent, "op", 0), ast.Div):
-        yield from _terms(node, parent, scope)
+        yield from _terms(node, what, parent, scope)
 
 
 def _factors(node: ast.expr, what: str, scope: Scope) -> Iterator[Change]:
@@ -180,8 +180,8 @@ def _factors(node: ast.expr, what: str, scope: Scope) -> Iterator[Change]:
             )
 
 
-def _terms(node: ast.expr, parent: ast.AST, scope: Scope) -> Iterator[Change]:
-    what, one = located(node, parent), ast.Constant(1)
+def _terms(node: ast.expr, what: str, parent: ast.AST, scope: Scope) -> Iterator[Change]:
+    one = ast.Constant(1)
     for other in (each for each in [*map(name, scope.variables), one] if text(each) != text(node)):
         fault = _("{what} lacks a term with {other}").format(what=what, other=text(other))
         if other is one and all(type(scope.values.get(each.id)) is int for each in readings(node)):
