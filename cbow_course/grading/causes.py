@@ -228,7 +228,7 @@ def _from_whole_repair(
         lines = listed(dict.fromkeys(runner.code.line_of(each.at) for each in (edit, rival)))
         symptom = fill(either, fault=edit.fault, other=rival.fault)
         edits = [Finding(edit.id, symptom, fill(_("See {lines}"), lines=lines))]
-    if exercise.symbols and read and any(edit.id == "wrong-number" for edit in edits):
+    if exercise.symbols and read and any(edit.id == "wrong-number" for edit in repair.edits):
         return read  # in a formula, another number can make up for a fault that is elsewhere
     # The whole result says more than a piece that is added.
     adds = any(edit.rank > 1 or repair.edits[1:] and edit.id == "missing-factor" for edit in repair.edits)
@@ -274,7 +274,8 @@ def _read_from_results(exercise: Exercise, answer: Answer, trials: Sequence[Tria
 def _in_words(runner: Runner, edits: Sequence[Edit], alone: bool = False) -> list[Finding]:
     """An edit that makes the answer pass `alone` also shows that the rest is right."""
     findings, lines = list[Finding](), list[str]()
-    for edit in sorted(edits, key=lambda edit: (not edit.is_shown, runner.code.places[id(edit.at)].number)):
+    by_line = sorted(edits, key=lambda edit: runner.code.places[id(edit.at)].number)
+    for edit in sorted(by_line, key=lambda edit: not edit.is_shown):
         own = dict.fromkeys(runner.code.line_of(each.at) for each in (edit, *edit.twins))
         new = [line for line in own if line not in lines]
         others = [located(each.at, each.slot[0]) for each in edit.twins if edit.id != "variables-swapped"]
@@ -289,7 +290,8 @@ def _in_words(runner: Runner, edits: Sequence[Edit], alone: bool = False) -> lis
         )
         fault = edit.fault if alone else edit.among_others or edit.fault
         if cause or fault not in [each.symptom for each in findings]:
-            findings.append(Finding(edit.id, fault, cause))
+            # The answer's id is that of its first fault, whichever one the card opens with.
+            findings.append(Finding(edit.id if findings else by_line[0].id, fault, cause))
         lines += new
     return findings
 

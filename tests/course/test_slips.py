@@ -244,6 +244,11 @@ def test_a_card_blames_the_faulty_code(name, source, true, false):
     assert true in message and false not in message, message
 
 
+def test_the_id_does_not_follow_the_order_of_the_card():
+    verdict = card("relevance_error", "m = np.sum(a * g)\nreturn a * (m - g)")
+    assert verdict.mistake == "missing-option" and "the two sides" in verdict.symptom
+
+
 def test_the_card_shows_the_output_that_its_cause_is_about():
     verdict = card(
         "loss_of_climbed", "ours = -np.log10(0.1144)\nblind = -np.log10(0.125)\nreturn ours, blind"
